@@ -1,0 +1,1 @@
+"""Books: their files, and whether each is held, ordered or a duplicate."""

@@ -1,0 +1,98 @@
+"""The root command, and what every command shares."""
+
+import functools
+import io
+import sqlite3
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec
+
+import click
+
+from ontoshelf.cli.output import Reply, to_json
+from ontoshelf.cli.terminal import TerminalProgress
+from ontoshelf.errors import OntoshelfError
+from ontoshelf.workspace import Workspace
+
+P = ParamSpec("P")
+PATH = click.Path(path_type=Path)  # unchecked: a missing file is a failure (1), not a wrong call
+
+
+@dataclass(frozen=True)
+class Call:
+    """What the root command hands to the one that runs."""
+
+    folder: Path
+    progress: TerminalProgress
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.option("-w", "--workspace", type=PATH, default=".", help="The workspace's folder.")
+@click.version_option(package_name="ontoshelf")
+@click.pass_context
+def app(context: click.Context, workspace: Path) -> None:
+    """Helps a university library decide which books to buy.
+
+    Try `ontoshelf demo`. With your own files: init, import, build, then recommend or select.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # a Windows pipe would not take Chinese
+    context.obj = Call(workspace, TerminalProgress())
+
+
+@app.group("import")
+def import_group() -> None:
+    """Read books, a scheme or pages into the workspace."""
+
+
+@app.group("export")
+def export_group() -> None:
+    """Write what the last build made to a file."""
+
+
+def replies(command: Callable[Concatenate[Call, P], Reply]) -> Callable[..., None]:
+    """Adds --json, prints the command's reply, and turns a failure into one line."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+    @click.pass_obj
+    @functools.wraps(command)
+    def run(call: Call, /, *arguments: Any, as_json: bool, **options: Any) -> None:
+        try:
+            reply = command(call, *arguments, **options)
+        except (OntoshelfError, OSError, sqlite3.OperationalError) as error:
+            raise click.ClickException(_one_line(error)) from error
+        finally:
+            call.progress.finish()
+        if as_json:
+            click.echo(to_json(reply.data))
+        else:
+            reply.show()
+        if reply.failed:
+            sys.exit(1)
+
+    return run
+
+
+def in_workspace(command: Callable[Concatenate[Workspace, P], Reply]) -> Callable[..., None]:
+    """As `replies`, for a command that works in an existing workspace."""
+
+    @replies
+    @functools.wraps(command)
+    def run(call: Call, /, *arguments: Any, **options: Any) -> Reply:
+        with Workspace(call.folder, call.progress) as workspace:
+            return command(workspace, *arguments, **options)
+
+    return run
+
+
+def _one_line(error: Exception) -> str:
+    if isinstance(error, FileNotFoundError):
+        return f"There is no file {error.filename}. Check its name and folder."
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename2 or error.filename}: {error.strerror}."
+    if isinstance(error, sqlite3.OperationalError):
+        return f"The workspace's database failed: {error}."
+    return str(error)

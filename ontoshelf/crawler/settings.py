@@ -1,0 +1,10 @@
+"""The [crawl] table of ontoshelf.toml."""
+
+from dataclasses import dataclass
+
+from ontoshelf.settings import Section
+
+
+@dataclass(frozen=True)
+class CrawlSettings(Section):
+    TABLE = "crawl"

@@ -1,0 +1,4 @@
+CREATE TABLE revisions (
+    name TEXT PRIMARY KEY,
+    token TEXT NOT NULL
+) WITHOUT ROWID;

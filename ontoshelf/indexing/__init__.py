@@ -1,0 +1,1 @@
+"""Assigns subjects to books, and holds the search index."""

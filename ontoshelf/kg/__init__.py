@@ -1,0 +1,1 @@
+"""The triple store, SPARQL, the networkx view and entropy clustering."""

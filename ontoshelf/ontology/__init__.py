@@ -1,0 +1,1 @@
+"""Schemes, hypernyms, the reasoner, and OWL in and out."""

@@ -1,0 +1,10 @@
+"""The [ontology] table of ontoshelf.toml."""
+
+from dataclasses import dataclass
+
+from ontoshelf.settings import Section
+
+
+@dataclass(frozen=True)
+class OntologySettings(Section):
+    TABLE = "ontology"

@@ -1,0 +1,1 @@
+"""Runs the build's stages, skips unchanged ones, and publishes a snapshot."""

@@ -1,0 +1,1 @@
+"""Profiles, the budget, the multi-objective choice, orders and collection gaps."""

@@ -1,0 +1,1 @@
+"""The Flask service: the JSON API, the SPARQL endpoint and the pages."""

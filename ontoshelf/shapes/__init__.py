@@ -1,0 +1,1 @@
+"""The SHACL shapes that the graph must fit."""

@@ -1,0 +1,38 @@
+"""One spelling for text that differs only in script, width or case."""
+
+import functools
+import re
+import unicodedata
+
+import opencc
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
+_HAN = re.compile(f"[{HAN}]")
+
+
+def fold(text: str) -> str:
+    """Simplified characters, half width, lower case and single spaces."""
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return simplify(text) if has_han(text) else text
+
+
+def simplify(text: str) -> str:
+    # Text that GB 2312 can spell is simplified already, and the test is far faster than OpenCC.
+    han = "".join(_HAN.findall(text))
+    if len(han.encode("gb2312", "ignore")) == 2 * len(han):
+        return text
+    return str(_converter().convert(text))
+
+
+def has_han(text: str) -> bool:
+    return _HAN.search(text) is not None
+
+
+def language(text: str) -> str:
+    """The language tag for a label."""
+    return "zh" if has_han(text) else "en"
+
+
+@functools.cache
+def _converter() -> opencc.OpenCC:
+    return opencc.OpenCC("t2s")

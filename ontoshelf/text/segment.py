@@ -1,0 +1,40 @@
+"""Cuts text into sentences and words."""
+
+import re
+import threading
+
+import rjieba
+import Stemmer
+
+from ontoshelf.text.folding import HAN, fold
+from ontoshelf.text.stopwords import STOPWORDS
+
+# A run of Han characters, or one word of another script. C, C++ and C# stay apart.
+RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:\+\+|#(?![a-z0-9]))?)")
+_SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[a-z)][.!?])\s+(?=[A-Z])|\n")
+_local = threading.local()
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def tokens(text: str) -> list[str]:
+    """Every word of the folded text, in order."""
+    found: list[str] = []
+    for han, other in RUN.findall(fold(text)):
+        found += rjieba.cut(han) if han else [other]
+    return found
+
+
+def words(text: str) -> list[str]:
+    """The words that carry meaning, stemmed."""
+    return stems([token for token in tokens(text) if token not in STOPWORDS])
+
+
+def stems(folded: list[str]) -> list[str]:
+    """English stems. Chinese words pass unchanged."""
+    if not hasattr(_local, "stemmer"):
+        _local.stemmer = Stemmer.Stemmer("english", 100_000)  # a stemmer is not thread-safe
+    stemmed: list[str] = _local.stemmer.stemWords(folded)
+    return stemmed

@@ -1,0 +1,1 @@
+"""Terms, SA-LDA topics and trends."""

@@ -1,0 +1,139 @@
+"""The one object behind the command line, the service and the Python API.
+
+Packages are imported when first used, which keeps `ontoshelf --help` quick.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ontoshelf.crawler.settings import CrawlSettings
+from ontoshelf.db.database import Database
+from ontoshelf.errors import NotReadyError
+from ontoshelf.kg.settings import GraphSettings
+from ontoshelf.ontology.settings import OntologySettings
+from ontoshelf.pipeline.snapshots import Snapshots
+from ontoshelf.progress import Progress
+from ontoshelf.selection.settings import SelectionSettings
+from ontoshelf.settings import Settings, template
+from ontoshelf.topics.settings import TopicSettings
+
+if TYPE_CHECKING:
+    from ontoshelf.catalog.catalog import Catalog
+    from ontoshelf.crawler.crawler import Crawler
+    from ontoshelf.crawler.pages import Pages
+    from ontoshelf.kg.graph import Graph
+    from ontoshelf.ontology.ontology import Ontology
+    from ontoshelf.pipeline.build import BuildReport
+    from ontoshelf.recommend.recommender import Recommender
+    from ontoshelf.selection.selection import Selection
+    from ontoshelf.topics.topics import Topics
+
+RECORD = "ontoshelf.db"
+SETTINGS = "ontoshelf.toml"
+SECTIONS = (CrawlSettings, TopicSettings, OntologySettings, GraphSettings, SelectionSettings)
+
+
+class Workspace:
+    """A library's folder: its record, its settings and the snapshots built from them."""
+
+    def __init__(self, folder: str | os.PathLike[str] = ".", progress: Progress | None = None):
+        self.folder = Path(folder).resolve()
+        if not (self.folder / RECORD).is_file():
+            raise NotReadyError(
+                f"{self.folder} is not a workspace. Run `ontoshelf init`, or name one with -w."
+            )
+        self.progress = progress or Progress()
+        self.settings = Settings(self.folder / SETTINGS, SECTIONS)
+        self.db = Database(self.folder / RECORD)
+        self.snapshots = Snapshots(self.folder / "snapshots")
+
+    @classmethod
+    def create(cls, folder: str | os.PathLike[str], progress: Progress | None = None) -> Self:
+        """Makes a workspace, or opens the one that is there."""
+        path = Path(folder)
+        path.mkdir(parents=True, exist_ok=True)
+        if not (path / SETTINGS).exists():
+            (path / SETTINGS).write_text(template(SECTIONS), "utf-8")
+        Database(path / RECORD).close()
+        return cls(path, progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.snapshots.close()
+        self.db.close()
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        from ontoshelf.catalog.catalog import Catalog
+
+        return Catalog(self.db, self.progress)
+
+    @cached_property
+    def pages(self) -> Pages:
+        from ontoshelf.crawler.pages import Pages
+
+        return Pages(self.db, self.progress)
+
+    @cached_property
+    def crawler(self) -> Crawler:
+        from ontoshelf.crawler.crawler import Crawler
+        from ontoshelf.pipeline.steering import Steering
+
+        steering = Steering(lambda: self.topics, lambda: self.graph)
+        return Crawler(self.db, self.pages, steering, self.settings[CrawlSettings], self.progress)
+
+    @cached_property
+    def topics(self) -> Topics:
+        from ontoshelf.topics.topics import Topics
+
+        return Topics(
+            self.db, self.pages, self.catalog, self.settings[TopicSettings], self.progress
+        )
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        from ontoshelf.ontology.ontology import Ontology
+
+        return Ontology(
+            self.db, self.snapshots.ontology_folder, self.settings[OntologySettings], self.progress
+        )
+
+    @property
+    def graph(self) -> Graph:
+        """The triple store of the latest snapshot."""
+        from ontoshelf.kg.graph import Graph
+
+        return self.snapshots.open("graph", lambda path: Graph(path, self.settings[GraphSettings]))
+
+    @property
+    def recommender(self) -> Recommender:
+        """Ranks the books of the latest snapshot."""
+        from ontoshelf.recommend.recommender import Recommender
+
+        return self.snapshots.open("index", lambda path: Recommender(path, self.catalog, self.db))
+
+    @cached_property
+    def selection(self) -> Selection:
+        from ontoshelf.selection.selection import Selection
+
+        return Selection(
+            self.db,
+            self.catalog,
+            self.topics,
+            lambda: self.recommender,
+            self.folder,
+            self.settings[SelectionSettings],
+            self.progress,
+        )
+
+    def build(self) -> BuildReport:
+        """Learns, classifies, validates and publishes a snapshot."""
+        from ontoshelf.pipeline.build import Build
+
+        return Build(self).run()
