@@ -132,8 +132,9 @@ class Workspace:
             self.progress,
         )
 
-    def build(self) -> BuildReport:
-        """Learns, classifies, validates and publishes a snapshot."""
+    def build(self, *, full: bool = False) -> BuildReport:
+        """Learns, classifies, validates and publishes a snapshot. `full` reuses no stage."""
         from ontoshelf.pipeline.build import Build
 
-        return Build(self).run()
+        sources = (self.catalog, self.pages, self.topics, self.ontology)
+        return Build(self.db, *sources, self.snapshots, self.settings, self.progress).run(full=full)

@@ -1,21 +1,28 @@
 """The snapshots of a workspace: derived, immutable, and switched by one rename."""
 
+import shutil
+import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ontoshelf.errors import NotReadyError
+from ontoshelf.errors import BuildError, NotReadyError
+from ontoshelf.files import replacing
 
 T = TypeVar("T")
+KEPT = 3  # readers may still be on the one before, and `diff` looks back
 
 
 class Snapshots:
+    """Numbered folders, and a file that names the one being served."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._pointer = folder / "current"
         self._opened: dict[str, tuple[Path, Any]] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def latest(self) -> Path | None:
         try:
@@ -23,6 +30,10 @@ class Snapshots:
         except FileNotFoundError:
             return None
         return path if path.is_dir() else None
+
+    def history(self) -> list[Path]:
+        """The snapshots that are kept, oldest first."""
+        return sorted(self.folder.glob("[0-9]" * 6))
 
     def part(self, name: str) -> Path:
         """The folder of one stage's output in the latest snapshot."""
@@ -35,8 +46,8 @@ class Snapshots:
 
     def open(self, name: str, opener: Callable[[Path], T]) -> T:
         """A part of the latest snapshot, opened once and again after each switch."""
-        path = self.part(name)
         with self._lock:
+            path = self.part(name)
             if name not in self._opened or self._opened[name][0] != path:
                 self._opened[name] = (path, opener(path))
             opened: T = self._opened[name][1]
@@ -44,3 +55,37 @@ class Snapshots:
 
     def close(self) -> None:
         self._opened.clear()
+
+    @contextmanager
+    def drafting(self) -> Iterator[Path]:
+        """An empty folder for the one build that may run. What is not published is removed."""
+        draft = self.folder / "draft"
+        self.folder.mkdir(exist_ok=True)
+        with _exclusive(self.folder / "build.lock"):
+            shutil.rmtree(draft, ignore_errors=True)  # left by a build that was killed
+            draft.mkdir()
+            try:
+                yield draft
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+
+    def publish(self, draft: Path) -> Path:
+        earlier = self.history()
+        number = int(earlier[-1].name) + 1 if earlier else 1
+        snapshot = draft.rename(self.folder / f"{number:06}")
+        with replacing(self._pointer) as pointer:
+            pointer.write_text(snapshot.name, "ascii")
+        for old in self.history()[:-KEPT]:
+            shutil.rmtree(old, ignore_errors=True)  # Windows keeps open files: next time, then
+        return snapshot
+
+
+@contextmanager
+def _exclusive(path: Path) -> Iterator[None]:
+    """SQLite's file lock works on every system, and ends with the process that holds it."""
+    with closing(sqlite3.connect(path, timeout=0)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise BuildError("Another build is running here. Wait for it to end.") from None
+        yield

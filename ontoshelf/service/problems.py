@@ -1,0 +1,38 @@
+"""Failures as application/problem+json (RFC 9457)."""
+
+from http import HTTPStatus
+
+from flask import Response, jsonify
+from werkzeug.exceptions import HTTPException
+
+from ontoshelf import errors
+
+STATUS = {
+    errors.InputError: HTTPStatus.BAD_REQUEST,
+    errors.NotFoundError: HTTPStatus.NOT_FOUND,
+    errors.NotReadyError: HTTPStatus.CONFLICT,
+    errors.BuildError: HTTPStatus.CONFLICT,
+    errors.LimitError: HTTPStatus.UNPROCESSABLE_ENTITY,
+}
+
+
+def status_of(error: errors.OntoshelfError) -> HTTPStatus:
+    matches = (status for kind, status in STATUS.items() if isinstance(error, kind))
+    return next(matches, HTTPStatus.BAD_REQUEST)
+
+
+def from_ours(error: errors.OntoshelfError) -> Response:
+    return _problem(status_of(error), str(error))
+
+
+def from_http(error: HTTPException) -> Response:
+    response = _problem(HTTPStatus(error.code or 500), error.description or "")
+    response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
+    return response
+
+
+def _problem(status: HTTPStatus, detail: str) -> Response:
+    response = jsonify(title=status.phrase, status=status.value, detail=detail)
+    response.status_code = status
+    response.mimetype = "application/problem+json"
+    return response
