@@ -1,0 +1,32 @@
+"""A book in Dublin Core and schema.org terms.
+
+The graph is open to whoever can query it, so it takes only what a public catalogue would show:
+never orders, vendors, discounts or readers.
+"""
+
+from collections.abc import Sequence
+
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.kg.turtle import description, iris, text, texts
+
+CLASSES = {Kind.HOLDINGS: "os:Holding", Kind.OFFERS: "os:Offer"}
+
+
+def describe_book(book: Book, subjects: Sequence[str], base: str) -> str:
+    return description(
+        f"{base}book/{book.id}",
+        {
+            "a": f"schema:Book, {CLASSES[book.kind]}",
+            "dc:identifier": text(book.source_id),
+            "dcterms:title": text(book.title),
+            "dcterms:alternative": text(book.subtitle),
+            "dc:creator": text(book.author),
+            "dc:publisher": text(book.publisher),
+            "dc:language": text(book.language),
+            "schema:isbn": text(book.isbn),
+            "schema:copyrightYear": str(book.year or ""),
+            "os:classNumber": texts(book.classes),
+            "dc:subject": texts(book.subjects),
+            "dcterms:subject": iris(subjects),
+        },
+    )

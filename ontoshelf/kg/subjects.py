@@ -1,0 +1,65 @@
+"""The classified hierarchy, read by SPARQL."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ontoshelf.text.folding import has_han
+
+Select = Callable[[str], Iterable[dict[str, str]]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SubjectNode:
+    iri: str
+    label: str  # the Chinese one, where there is one
+    labels: tuple[str, ...] = ()  # `label` first, then other languages' and alternative ones
+    notation: str = ""
+    origin: str = ""  # outline, scheme, heading, learned or cataloguer
+    term: str = ""  # the key of the learned term that it stands for
+    parents: tuple[str, ...] = ()  # IRIs; direct links only
+    inferred_parents: tuple[str, ...] = ()  # those of `parents` that the reasoner found
+    cluster: str | None = None  # the IRI of its cluster
+
+
+def read_subjects(select: Select) -> list[SubjectNode]:
+    """Every named, labelled class that is not deprecated, in the order of their IRIs."""
+    # One flat scan a property is far quicker than one query with many OPTIONALs.
+    labels = _values(select, "?s rdfs:label ?o", "asserted")
+    alternatives = _values(select, "?s skos:altLabel ?o", "asserted")
+    notations = _values(select, "?s skos:notation ?o", "asserted")
+    origins = _values(select, "?s os:origin ?o", "asserted")
+    terms = _values(select, "?s os:term ?o", "asserted")
+    asserted = _values(select, "?s rdfs:subClassOf ?o", "asserted")
+    inferred = _values(select, "?s rdfs:subClassOf ?o", "inferred")
+    clusters = _values(select, "?o os:member ?s", "topics")
+    known = {row["s"] for row in select(_CLASSES)} & labels.keys()
+
+    def node(iri: str) -> SubjectNode:
+        names = sorted(labels[iri], key=lambda label: not has_han(label))
+        return SubjectNode(
+            iri=iri,
+            label=names[0],
+            labels=tuple(dict.fromkeys(names + alternatives[iri])),
+            notation=min(notations[iri], default=""),
+            origin=min(origins[iri], default=""),
+            term=min(terms[iri], default=""),
+            parents=tuple(parent for parent in asserted[iri] + inferred[iri] if parent in known),
+            inferred_parents=tuple(parent for parent in inferred[iri] if parent in known),
+            cluster=min(clusters[iri], default=None),
+        )
+
+    return [node(iri) for iri in sorted(known)]
+
+
+_CLASSES = """SELECT ?s { ?s a owl:Class MINUS { ?s owl:deprecated true }
+    FILTER (isIRI(?s) && !STRSTARTS(STR(?s), STR(os:))) }"""
+
+
+def _values(select: Select, pattern: str, graph: str) -> defaultdict[str, list[str]]:
+    found = defaultdict(list)
+    for row in select(f"SELECT ?s ?o {{ GRAPH graph:{graph} {{ {pattern} }} }}"):
+        found[row["s"]].append(row["o"])
+    for values in found.values():
+        values.sort()
+    return found
