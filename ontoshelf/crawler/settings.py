@@ -2,9 +2,29 @@
 
 from dataclasses import dataclass
 
-from ontoshelf.settings import Section
+from ontoshelf.errors import InputError
+from ontoshelf.settings import Section, setting
+
+AGENT = "ontoshelf"  # the name that robots.txt and <meta> tags address
 
 
 @dataclass(frozen=True)
 class CrawlSettings(Section):
     TABLE = "crawl"
+
+    contact: str = setting("", "An email or web address for site owners, sent in the User-Agent.")
+    threads: int = setting(8, "Requests under way at once, over all hosts.")
+    page_seconds: float = setting(30.0, "The longest that fetching, or reading, one page may take.")
+    page_megabytes: float = setting(10.0, "The largest page or PDF, after decompression.")
+    shortest_revisit_hours: float = setting(6.0, "No page is due again sooner than this.")
+    longest_revisit_days: float = setting(90.0, "Every page is due again within this.")
+
+    def __post_init__(self) -> None:
+        if not (self.contact.isascii() and self.contact.isprintable()):
+            raise InputError("contact goes into an HTTP header. Write it in ASCII, on one line.")
+        if not 1 <= self.threads <= 64:
+            raise InputError("threads must be from 1 to 64.")
+        if not (0 < self.page_seconds <= 3600 and 0 < self.page_megabytes <= 1000):
+            raise InputError("page_seconds (to 3600) and page_megabytes (to 1000) must be above 0.")
+        if not 0 <= self.shortest_revisit_hours <= 24 * self.longest_revisit_days:
+            raise InputError("shortest_revisit_hours must be from 0 to longest_revisit_days.")

@@ -1,0 +1,50 @@
+"""What is read out of one file or response, before anything is decided about it."""
+
+import datetime
+import hashlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+HTML = "text/html"
+PLAIN = "text/plain"
+PDF = "application/pdf"
+FEED = "application/rss+xml"
+SITEMAP = "application/xml"
+
+
+class SkippedError(Exception):
+    """One page cannot be had or read. The message is a short cause, which summaries count."""
+
+
+class Link(NamedTuple):
+    url: str
+    anchor: str = ""
+    context: str = ""  # the words around the anchor
+    modified: float | None = None  # as a sitemap or feed gives it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    url: str
+    media_type: str
+    size: int  # in bytes
+    title: str = ""
+    text: str = ""  # one paragraph a line
+    date: datetime.date | None = None
+    author: str = ""
+    organisation: str = ""
+    links: tuple[Link, ...] = ()
+    listings: tuple[str, ...] = ()  # the feeds and sitemaps that it names
+    hub: bool = False  # it is there for its links
+    noindex: bool = False
+    redirect: str | None = None  # by <meta http-equiv="refresh">
+
+
+def paragraphs(text: str) -> str:
+    """One paragraph a line, without blank lines, runs of spaces or NUL."""
+    lines = (" ".join(line.split()) for line in text.replace("\0", "").splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()

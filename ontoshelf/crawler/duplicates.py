@@ -1,0 +1,86 @@
+"""Tells a copy of a page from another page that only shares its boilerplate."""
+
+import heapq
+import itertools
+import re
+import zlib
+from collections import Counter
+
+from ontoshelf.db.database import Database
+from ontoshelf.text.folding import HAN
+
+SKETCH = 8  # hashes kept of each page
+CROWDED = 20  # a hash that this many pages share is boilerplate
+SHINGLE = 4
+MOST_NEW = 0.1  # the share of a copy's words that may differ
+STATEMENT = 8  # this many new words or Han characters in a row say something of their own
+
+_CLAUSE_END = re.compile(r"[\n，。！？；,.!?;]")
+_UNIT = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
+_SITE_NAME = re.compile(r"\s*[_|]\s*|\s+[-–—]\s+")
+_CREDIT = re.compile(
+    r"^.{0,40}(来源|编辑|转载|浏览|阅读|点击|发布|更新|source|views|updated).{0,40}$", re.M
+)
+
+
+def sketch(text: str) -> list[int]:
+    """The smallest hashes of the text's clauses. Copies share most of theirs."""
+    clauses = {clause for part in _CLAUSE_END.split(text) if len(clause := part.strip()) > 5}
+    hashes = {zlib.crc32(clause.encode()) for clause in clauses}
+    return [zlib.crc32(text.encode()), *heapq.nsmallest(SKETCH, hashes)]
+
+
+def is_copy(title: str, text: str, original_title: str, original: str) -> bool:
+    """Whether dropping the page loses nothing but a date, a counter, a credit or a typo."""
+    if text == original:
+        return True
+    if not _same_title(title, original_title):
+        return False
+    units, known = _units(text), set(_shingles(_units(original)))
+    new = [True] * len(units)
+    for start, shingle in enumerate(_shingles(units)):
+        if shingle in known:
+            new[start : start + SHINGLE] = [False] * SHINGLE
+    longest = max((len(list(run)) for is_new, run in itertools.groupby(new) if is_new), default=0)
+    return sum(new) < MOST_NEW * len(units) and longest < STATEMENT
+
+
+class SketchIndex:
+    """Finds the few pages that a new one could be a copy of, however many there are."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, page: int, hashes: list[int]) -> None:
+        sql = "INSERT OR IGNORE INTO page_sketches VALUES (?, ?)"
+        self._db.executemany(sql, ((value, page) for value in hashes))
+
+    def remove(self, page: int) -> None:
+        self._db.execute("DELETE FROM page_sketches WHERE page = ?", (page,))
+
+    def candidates(self, hashes: list[int]) -> list[int]:
+        votes: Counter[int] = Counter()
+        for value in hashes:
+            sql = "SELECT page FROM page_sketches WHERE hash = ? LIMIT ?"
+            pages = [page for [page] in self._db.execute(sql, (value, CROWDED))]
+            if len(pages) < CROWDED:
+                votes.update(pages)
+        return [page for page, _ in votes.most_common(3)]
+
+
+def _same_title(first: str, second: str) -> bool:
+    """Alike but for a site's name or a prefix such as 转载. No title is like any."""
+    shorter, longer = sorted((_UNIT.findall(_headline(t)) for t in (first, second)), key=len)
+    return not shorter or longer[-len(shorter) :] == shorter
+
+
+def _headline(title: str) -> str:
+    return max(_SITE_NAME.split(title.casefold()), key=len)
+
+
+def _units(text: str) -> list[str]:
+    return _UNIT.findall(_CREDIT.sub("", text.casefold()))
+
+
+def _shingles(units: list[str]) -> list[tuple[str, ...]]:
+    return list(zip(*(units[shift:] for shift in range(SHINGLE)), strict=False))

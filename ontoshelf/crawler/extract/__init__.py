@@ -1,0 +1,1 @@
+"""Turns fetched bytes into text, features and links."""

@@ -1,0 +1,145 @@
+"""Flattens an HTML tree into the lines that a reader sees, in one pass."""
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+CONTEXT = 80  # characters on each side of a link
+
+_UNSEEN = frozenset(
+    "script style noscript template svg select textarea button object canvas video audio rt "
+    "title -comment".split()
+)
+_INLINE = frozenset(
+    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q ruby s "
+    "samp small span strike strong sub sup time tt u var wbr".split()
+)
+_FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
+_FURNITURE = re.compile(
+    r"(?<![a-z])(nav|menu|foot|side|comment|share|social|relat|recommend|copyright|breadcrumb"
+    r"|crumb|cookie|advert|banner|login|pagination|toolbar|disclaimer)",
+    re.I,
+)
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    size: int  # UTF-8 bytes, by which Chinese and English say about as much
+    linked: int  # how many of those are inside links
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """An element, as the run of lines that it holds."""
+
+    start: int
+    stop: int
+    furniture: bool  # it is hidden, or calls itself a menu, a footer or the like
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    href: str
+    text: str
+    context: str
+
+
+@dataclass
+class Layout:
+    lines: list[Line] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # inner ones first
+    anchors: list[Anchor] = field(default_factory=list)
+
+
+def lay_out(root: LexborNode) -> Layout:
+    writer = _Writer()
+    ancestors: list[LexborNode] = []  # a loop, since real pages nest deeper than Python recurses
+    node: LexborNode | None = root
+    while node is not None or ancestors:
+        if node is None:
+            node = ancestors.pop()
+            writer.close(node)
+        elif (tag := node.tag) == "-text":
+            writer.write(node.text_content or "")
+        elif tag not in _UNSEEN:
+            writer.open(tag)
+            ancestors.append(node)
+            node = node.first_child
+            continue
+        node = node.next if ancestors else None
+    return writer.layout
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.layout = Layout()
+        self._pieces: list[str] = []  # of the line being written
+        self._links: list[tuple[str, str, int, int]] = []  # href, text, and its run of pieces
+        self._linked = 0
+        self._box_starts: list[int] = []
+        self._link_starts: list[int] = []
+
+    def write(self, text: str) -> None:
+        self._pieces.append(text)
+        if self._link_starts:
+            self._linked += len(text.strip().encode())
+
+    def open(self, tag: str | None) -> None:
+        if tag == "a":
+            self._link_starts.append(len(self._pieces))
+        elif tag not in _INLINE:
+            self._end_line()
+            self._box_starts.append(len(self.layout.lines))
+
+    def close(self, node: LexborNode) -> None:
+        tag = node.tag
+        if tag == "a":
+            self._end_link(node)
+        elif tag not in _INLINE:
+            self._end_line()
+            start, stop = self._box_starts.pop(), len(self.layout.lines)
+            if start < stop:
+                self.layout.boxes.append(Box(start, stop, _is_furniture(node)))
+
+    def _end_link(self, node: LexborNode) -> None:
+        start, attributes = self._link_starts.pop(), node.attributes
+        href = attributes.get("href")
+        text = node.text(separator=" ").strip() or attributes.get("title") or _alt(node)
+        if href is None:  # a named anchor, whose text is prose
+            self._linked = max(0, self._linked - len(text.encode()))
+        elif "nofollow" not in (attributes.get("rel") or "").lower():
+            self._links.append((href, text, start, len(self._pieces)))
+
+    def _end_line(self) -> None:
+        for href, text, start, stop in self._links:
+            before = "".join(self._pieces[max(0, start - 8) : start])[-CONTEXT:]
+            after = "".join(self._pieces[stop : stop + 8])[:CONTEXT]
+            anchor = Anchor(href, _squeeze(text)[:200], _squeeze(f"{before} {after}"))
+            self.layout.anchors.append(anchor)
+        if text := _squeeze("".join(self._pieces)):
+            size = len(text.encode())
+            self.layout.lines.append(Line(text, size, min(self._linked, size)))
+        self._pieces, self._links, self._linked = [], [], 0
+        self._link_starts = [0] * len(self._link_starts)
+
+
+def _is_furniture(node: LexborNode) -> bool:
+    if node.tag in _FURNITURE_TAGS:
+        return True
+    if not (attributes := node.attributes):
+        return False
+    names = f"{attributes.get('id')} {attributes.get('class')} {attributes.get('role')}"
+    hidden = "hidden" in attributes or _HIDDEN.search(attributes.get("style") or "")
+    return bool(hidden or _FURNITURE.search(names))
+
+
+def _alt(link: LexborNode) -> str:
+    image = link.css_first("img[alt]")
+    return (image and image.attributes["alt"]) or ""
+
+
+def _squeeze(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+"""What is on the topic, and which link to follow next."""

@@ -1,0 +1,1 @@
+"""Requests: where they may go, how often, and at what cost."""

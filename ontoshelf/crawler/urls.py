@@ -1,0 +1,94 @@
+"""One spelling for each address, and the addresses not worth asking for."""
+
+import functools
+import re
+from collections import Counter
+from urllib.parse import quote, unquote, urljoin, urlsplit
+
+import idna
+
+PORTS = {"http": 80, "https": 443}
+LONGEST = 2000
+MOST_SEGMENTS = 15
+MOST_REPEATS = 3  # of one segment or parameter
+
+_SAFE = "!$%&'()*+,/:;=?@[]~"
+_ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
+_HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
+_SESSION = re.compile(r";jsessionid=[^/]*", re.I)
+_TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|spm|phpsessid|jsessionid|aspsessionid\w*)=", re.I)
+_NOT_TEXT = re.compile(
+    r"\.(jpe?g|png|gif|webp|svg|ico|bmp|tiff?|css|js|woff2?|ttf|mp[34]|wav|avi|mov|wmv|flv|swf"
+    r"|zip|rar|7z|tar|tgz|iso|exe|msi|dmg|apk|docx?|xlsx?|pptx?|wps|caj|epub)$",
+    re.I,
+)
+
+
+def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
+    """The address that a link leads to, or None if it is not one on the web."""
+    try:
+        return normalise(urljoin(base, href.strip()), encoding)
+    except ValueError:
+        return None
+
+
+@functools.lru_cache(maxsize=20_000)  # menus bring the same links on every page
+def normalise(url: str, encoding: str = "utf-8") -> str | None:
+    """As browsers do, spells the path in UTF-8 and the query in its page's `encoding`."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = ascii_host(parts.hostname or ""), parts.port
+    except ValueError:
+        return None
+    if parts.scheme not in PORTS or not _HOST.fullmatch(host):
+        return None
+    place = f"[{host}]" if ":" in host else host
+    if port not in (None, PORTS[parts.scheme]):
+        place += f":{port}"
+    path = _escape(_SESSION.sub("", parts.path).replace("\\", "/"), "utf-8")
+    if "/." in path:
+        path = urlsplit(urljoin("http://host", "/." + path)).path
+    pairs = (pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
+    query = _escape("&".join(pairs), encoding)
+    return f"{parts.scheme}://{place}{path or '/'}{'?' if query else ''}{query}"
+
+
+def ascii_host(host: str) -> str:
+    host = host.lower().rstrip(".")
+    return host if host.isascii() else idna.encode(host, uts46=True).decode()
+
+
+def origin(url: str) -> str:
+    """The scheme, host and port of a normalised address."""
+    return url[: url.index("/", len("https://"))]
+
+
+def site(url: str) -> str:
+    """The host and port, by which http and https, with and without www, are one site."""
+    return url.split("/", 3)[2].removeprefix("www.")
+
+
+def file_name(url: str) -> str:
+    return unquote(url.partition("?")[0].rstrip("/").rpartition("/")[2])
+
+
+def is_media(url: str) -> bool:
+    return _NOT_TEXT.search(url.partition("?")[0]) is not None
+
+
+def is_trap(url: str) -> bool:
+    """Whether the address looks like one that grows each time it is followed."""
+    path, _, query = url.partition("?")
+    pieces = [piece for piece in path.split("/")[3:] + query.split("&") if piece]
+    if len(url) > LONGEST or path.count("/") - 2 > MOST_SEGMENTS:
+        return True
+    return len(pieces) > MOST_REPEATS and max(Counter(pieces).values()) > MOST_REPEATS
+
+
+def _escape(text: str, encoding: str) -> str:
+    quoted = quote(text, _SAFE, encoding, "replace")
+    return _ESCAPE.sub(_tidy_escape, quoted)
+
+
+def _tidy_escape(match: re.Match[str]) -> str:
+    return quote(bytes.fromhex(match[1]), safe="") if match[1] else "%25"
