@@ -1,0 +1,66 @@
+"""Gathers the subjects of a build: one for each thing named, whoever names it."""
+
+from collections.abc import Iterable, Sequence
+
+from ontoshelf.ontology.ids import mint
+from ontoshelf.ontology.lexicon import Lexicon, name_key
+from ontoshelf.ontology.model import Link, Origin, Subject, label_of
+from ontoshelf.ontology.review.rulings import Rulings
+from ontoshelf.ontology.schemes.combining import combine
+from ontoshelf.ontology.schemes.scheme import Scheme
+from ontoshelf.ontology.taxonomy import Taxonomy
+from ontoshelf.topics.values import Term
+
+
+def named(label: str, origin: Origin) -> Subject:
+    """A subject known only by its name. It has one id, whether learned, a heading or added."""
+    return Subject(mint("name", name_key(label)), (label_of(label),), origin)
+
+
+def with_term(subject: Subject, term: Term) -> Subject:
+    known = {name_key(text.value) for text in (*subject.labels, *subject.synonyms)}
+    new = (label_of(name) for name in (term.label, *term.synonyms) if name_key(name) not in known)
+    return subject._replace(
+        term=subject.term or term.key,
+        synonyms=(*subject.synonyms, *dict.fromkeys(new)),
+        first_seen=subject.first_seen or term.first_seen.isoformat(),
+    )
+
+
+class Gathering:
+    """Begins with the schemes and the cataloguers' subjects, which outrank what is added later."""
+
+    def __init__(self, schemes: Sequence[Scheme], rulings: Rulings) -> None:
+        stated, self.replaced = combine(schemes)
+        self.rulings = rulings
+        self.taxonomy = Taxonomy(axioms=stated.axioms)
+        for subject in (rulings.kept | stated.subjects).values():
+            self.taxonomy.add(rulings.amended(subject))
+        for link in rulings.links.values():
+            self._link_stated(link)
+        for child, parent in stated.links:
+            if rulings.allows(child, parent):
+                self._link_stated(Link(child, parent, stated.subjects[child].origin))
+        self.lexicon = Lexicon(self.taxonomy)
+
+    def admit(self, subject: Subject) -> str:
+        """Adds a subject unless its name is taken. Returns the id that the name now has."""
+        if subject.id in self.taxonomy.subjects:
+            return subject.id
+        if known := self.lexicon.find(name_key(subject.label)):
+            return known
+        self._put(subject)
+        return subject.id
+
+    def admit_terms(self, terms: Iterable[Term]) -> None:
+        for term in terms:
+            id = self.admit(named(term.label, Origin.LEARNED))
+            self._put(with_term(self.taxonomy.subjects[id], term))
+
+    def _put(self, subject: Subject) -> None:
+        self.taxonomy.add(self.rulings.amended(subject))
+        self.lexicon.add(self.taxonomy.subjects[subject.id])
+
+    def _link_stated(self, link: Link) -> None:
+        child, parent = (self.replaced.get(id, id) for id in (link.child, link.parent))
+        self.taxonomy.link(Link(child, parent, link.origin, link.confidence, link.evidence))

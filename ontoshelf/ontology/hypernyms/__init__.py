@@ -1,0 +1,1 @@
+"""Evidence that one subject lies beneath another."""

@@ -1,0 +1,77 @@
+"""Finds the subject that a word or phrase names."""
+
+import re
+from collections import defaultdict
+
+from ontoshelf.ontology.model import Origin, Subject
+from ontoshelf.ontology.taxonomy import Taxonomy
+from ontoshelf.text.folding import HAN, fold, has_han
+
+_PLURALS = (
+    (re.compile(r"(?<=\w\w)ies$"), "y"),
+    (re.compile(r"(?:(?<=ss)|(?<=sh)|(?<=ch)|(?<=x))es$"), ""),
+    (re.compile(r"(?<=[a-z]{2}[^isu\W])(?<!ic)s$"), ""),
+)
+_SPACE_BY_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
+# A short caption deep in a classification leans on its context: 设计 there is 桥梁设计.
+SHORT_CAPTION, DEEP = 2, 3
+
+
+def name_key(label: str) -> str:
+    """One spelling for a name, whatever its script, case, hyphens and number."""
+    key = fold(label.replace("-", " "))
+    if has_han(key):
+        return _SPACE_BY_HAN.sub("", key) if " " in key else key
+    if key.endswith("s"):
+        for plural, ending in _PLURALS:
+            if (singular := plural.sub(ending, key)) != key:
+                return singular
+    return key
+
+
+class Lexicon:
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self._taxonomy = taxonomy
+        self._labels: dict[str, list[str]] = defaultdict(list)
+        self._synonyms: dict[str, list[str]] = defaultdict(list)
+        self._found: dict[str, str | None] = {}
+        for subject in taxonomy.subjects.values():
+            self.add(subject)
+
+    def add(self, subject: Subject) -> None:
+        for index, texts in ((self._labels, subject.labels), (self._synonyms, subject.synonyms)):
+            for key in {name_key(text.value) for text in texts}:
+                if subject.id not in index[key]:
+                    index[key].append(subject.id)
+                    self._found.pop(key, None)
+
+    def all(self, key: str) -> list[str]:
+        """Every subject with this label or, failing that, this synonym."""
+        return self._labels.get(key) or self._synonyms.get(key) or []
+
+    def find(self, key: str) -> str | None:
+        """The one subject that a name means when it stands alone, if there is one."""
+        if not (ids := self.all(key)):
+            return None
+        if key not in self._found:
+            self._found[key] = self._choose(key, ids)
+        return self._found[key]
+
+    def _choose(self, key: str, ids: list[str]) -> str | None:
+        subjects = self._taxonomy.subjects
+        own = [id for id in ids if subjects[id].origin not in (Origin.SCHEME, Origin.OUTLINE)]
+        if own:
+            return own[0]
+        imported = [id for id in ids if subjects[id].origin is Origin.SCHEME]
+        if imported and (found := self._unambiguous(key, imported)):
+            return found
+        built_in = [id for id in ids if subjects[id].origin is Origin.OUTLINE]
+        return max(built_in, key=lambda id: len(subjects[id].notation), default=None)
+
+    def _unambiguous(self, key: str, ids: list[str]) -> str | None:
+        depths = sorted((len(self._taxonomy.ancestors(id)), id) for id in ids)
+        depth, top = depths[0]
+        if len(key) <= SHORT_CAPTION and depth >= DEEP and self._taxonomy.subjects[top].notation:
+            return None
+        rivals = [other for other, id in depths if not self._taxonomy.within(id, top)]
+        return top if not rivals or depth == 0 or (depth < DEEP and depth < rivals[0]) else None

@@ -1,0 +1,84 @@
+"""Subjects, the links between them, and the evidence for a link."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from ontoshelf.text.folding import language
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Origin(StrEnum):
+    OUTLINE = "outline"
+    SCHEME = "scheme"
+    HEADING = "heading"
+    LEARNED = "learned"
+    CATALOGUER = "cataloguer"
+
+
+class Text(NamedTuple):
+    """An RDF literal."""
+
+    value: str
+    language: str = ""
+    datatype: str = ""
+
+
+def tidy(text: str) -> str:
+    """One line, without the characters that XML cannot hold."""
+    return " ".join(_NOT_XML.sub(" ", text).split())
+
+
+def label_of(text: str) -> Text:
+    return Text(tidy(text), language(text))
+
+
+class Subject(NamedTuple):
+    id: str
+    labels: tuple[Text, ...]  # one for each language; the first is the one shown
+    origin: Origin
+    synonyms: tuple[Text, ...] = ()
+    notation: str = ""
+    scheme: str = ""
+    term: str = ""  # the key of the learned term that it stands for
+    notes: tuple[Text, ...] = ()  # what it covers, in words
+    first_seen: str = ""  # the date of its term
+    deprecated: bool = False
+    successor: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.labels[0].value
+
+    @property
+    def caption(self) -> str:
+        """The label with its notation, for labels are not unique."""
+        return f"{self.notation} {self.label}".strip()
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> Subject:
+        id, labels, origin, synonyms, notation, scheme, term, notes, *rest = row
+        labels, synonyms, notes = (tuple(map(Text._make, x)) for x in (labels, synonyms, notes))
+        return cls(id, labels, Origin(origin), synonyms, notation, scheme, term, notes, *rest)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    kind: str
+    weight: float  # the chance that a link is right, given this alone
+    sentence: str = ""
+    url: str = ""
+    date: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    child: str
+    parent: str
+    origin: Origin
+    confidence: float = 1.0
+    evidence: tuple[Evidence, ...] = ()  # strongest first

@@ -1,0 +1,1 @@
+"""The taxonomy as OWL: writing it, and reasoning over it."""

@@ -1,0 +1,84 @@
+"""What OWL says of a subject, a link and a compound."""
+
+from collections.abc import Iterator
+
+from ontoshelf.ontology.model import Link, Subject, Text
+from ontoshelf.ontology.names import (
+    CLASS,
+    CONCERNS,
+    DCTERMS,
+    EQUIVALENT,
+    LABEL,
+    OS,
+    OWL,
+    SKOS,
+    SUBCLASS,
+    TYPE,
+    XSD,
+)
+from ontoshelf.ontology.rdf import Blank, Items, Node, Statement, blank
+
+TRUE = Text("true", datatype=XSD + "boolean")
+
+
+def describe_subject(subject: Subject) -> Iterator[Statement]:
+    id = subject.id
+    yield id, TYPE, CLASS
+    yield from ((id, LABEL, label) for label in subject.labels)
+    yield from ((id, SKOS + "altLabel", synonym) for synonym in subject.synonyms)
+    yield from ((id, SKOS + "definition", note) for note in subject.notes)
+    yield id, OS + "origin", Text(subject.origin.value)
+    if subject.notation:
+        yield id, SKOS + "notation", Text(subject.notation)
+    if subject.scheme:
+        yield id, OS + "scheme", Text(subject.scheme)
+    if subject.term:
+        yield id, OS + "term", Text(subject.term)
+    if subject.first_seen:
+        yield id, OS + "firstSeen", _moment(subject.first_seen)
+    if subject.deprecated:
+        yield id, OWL + "deprecated", TRUE
+    if subject.successor:
+        yield id, DCTERMS + "isReplacedBy", subject.successor
+
+
+def describe_link(link: Link) -> Iterator[Statement]:
+    """The link and, unless a scheme simply states it, an axiom that carries its evidence."""
+    yield link.child, SUBCLASS, link.parent
+    if link.evidence:
+        axiom = (
+            (OWL + "annotatedSource", link.child),
+            (OWL + "annotatedProperty", SUBCLASS),
+            (OWL + "annotatedTarget", link.parent),
+            *_annotations(link),
+        )
+        yield Blank(axiom), TYPE, OWL + "Axiom"
+
+
+def definition(id: str, head: str, modifier: str) -> Statement:
+    """Head ⊓ ∃concerns.Modifier"""
+    concerning = blank(
+        (TYPE, OWL + "Restriction"),
+        (OWL + "onProperty", CONCERNS),
+        (OWL + "someValuesFrom", modifier),
+    )
+    return id, EQUIVALENT, blank((TYPE, CLASS), (OWL + "intersectionOf", Items((head, concerning))))
+
+
+def _annotations(link: Link) -> Iterator[tuple[str, Node]]:
+    for kind in dict.fromkeys(evidence.kind for evidence in link.evidence):
+        yield OS + "kind", Text(kind)
+    yield OS + "confidence", Text(f"{link.confidence:.2f}", datatype=XSD + "decimal")
+    # One piece only, for the sentences and addresses of several could not be told apart.
+    best = max(link.evidence, key=lambda evidence: (bool(evidence.url), bool(evidence.sentence)))
+    if best.sentence:
+        yield OS + "evidence", Text(best.sentence)
+    if best.url:
+        yield OS + "source", Text(best.url, datatype=XSD + "anyURI")
+    if best.date:
+        yield OS + "date", _moment(best.date)
+
+
+def _moment(date: str) -> Text:
+    """OWL 2 has no xsd:date."""
+    return Text(f"{date[:10]}T00:00:00Z", datatype=XSD + "dateTime")

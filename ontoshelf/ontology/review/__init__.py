@@ -1,0 +1,1 @@
+"""Cataloguers' decisions, and the queue of what waits for one."""

@@ -1,0 +1,105 @@
+"""What the cataloguers' decisions add up to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from ontoshelf.ontology.model import Evidence, Link, Origin, Subject, Text
+from ontoshelf.ontology.parsing import parse_ntriples
+from ontoshelf.ontology.rdf import Statement, nest
+
+
+class Action(StrEnum):
+    KEEP = "keep"  # value: the subject, which then outlasts the texts that gave it
+    DROP = "drop"
+    LABELS = "labels"  # value: texts
+    SYNONYMS = "synonyms"  # value: texts added and texts removed
+    NOTES = "notes"  # value: texts
+    NOTATION = "notation"  # value: the notation
+    MERGE = "merge"  # value: the successor
+    DEPRECATE = "deprecate"  # value: the successor, or ""
+    RESTORE = "restore"  # ends a deprecation
+    LINK = "link"  # value: the parent
+    UNLINK = "unlink"  # value: the parent
+    PLACE = "place"  # its parents are from now on only those that cataloguers give it
+    UNDEFINE = "undefine"  # it is not the compound that its name suggests
+    ASSERT = "assert"  # value: an axiom, as N-Triples
+    RETRACT = "retract"
+
+
+class Edit(NamedTuple):
+    action: Action
+    subject: str
+    value: Any = None
+
+
+@dataclass
+class Rulings:
+    kept: dict[str, Subject] = field(default_factory=dict)
+    dropped: set[str] = field(default_factory=set)
+    changes: dict[str, dict[str, Any]] = field(default_factory=dict)  # of a Subject's fields
+    synonyms: dict[str, dict[Text, bool]] = field(default_factory=dict)  # wanted or not
+    merged: set[str] = field(default_factory=set)
+    links: dict[tuple[str, str], Link] = field(default_factory=dict)
+    refused: set[tuple[str, str]] = field(default_factory=set)
+    placed: set[str] = field(default_factory=set)
+    undefined: set[str] = field(default_factory=set)
+    axioms: dict[Statement, bool] = field(default_factory=dict)  # wanted or not
+
+    def apply(self, edits: Iterable[Edit], evidence: Evidence) -> None:
+        """Takes in one decision. A later one overrides an earlier."""
+        for action, id, value in edits:
+            if action in (Action.LINK, Action.UNLINK, Action.PLACE):
+                self._relate(action, id, value, evidence)
+            elif action in (Action.ASSERT, Action.RETRACT):
+                axioms = nest(parse_ntriples(value))
+                self.axioms.update(dict.fromkeys(axioms, action == Action.ASSERT))
+            elif action in (Action.KEEP, Action.DROP, Action.UNDEFINE):
+                self._admit(action, id, value)
+            else:
+                self._describe(action, id, value)
+
+    def amended(self, subject: Subject) -> Subject:
+        if subject.id in self.changes:
+            subject = subject._replace(**self.changes[subject.id])
+        if wanted := self.synonyms.get(subject.id):
+            synonyms = {text for text in (*subject.synonyms, *wanted) if wanted.get(text, True)}
+            subject = subject._replace(synonyms=tuple(sorted(synonyms - set(subject.labels))))
+        return subject
+
+    def allows(self, child: str, parent: str) -> bool:
+        """Whether a link that no cataloguer made may stand."""
+        return child not in self.placed and (child, parent) not in self.refused
+
+    def _admit(self, action: Action, id: str, value: Any) -> None:
+        if action == Action.KEEP:
+            self.kept.setdefault(id, Subject.from_json(value))
+            self.dropped.discard(id)
+        else:
+            (self.dropped if action == Action.DROP else self.undefined).add(id)
+
+    def _relate(self, action: Action, id: str, parent: str, evidence: Evidence) -> None:
+        if action == Action.PLACE:
+            self.placed.add(id)
+            self.links = {ends: link for ends, link in self.links.items() if link.child != id}
+            return
+        self.links.pop((id, parent), None)
+        if action == Action.LINK:
+            self.links[id, parent] = Link(id, parent, Origin.CATALOGUER, 1.0, (evidence,))
+            self.refused.discard((id, parent))
+        else:
+            self.refused.add((id, parent))
+
+    def _describe(self, action: Action, id: str, value: Any) -> None:
+        changes = self.changes.setdefault(id, {})
+        if action == Action.SYNONYMS:
+            for texts, wanted in zip(value, (True, False), strict=True):
+                self.synonyms.setdefault(id, {}).update((Text(*text), wanted) for text in texts)
+        elif action in (Action.LABELS, Action.NOTES):
+            changes[action.value] = tuple(Text(*text) for text in value)
+        elif action == Action.NOTATION:
+            changes["notation"] = value
+        else:
+            changes.update(deprecated=action != Action.RESTORE, successor=value or "")
+            (self.merged.add if action == Action.MERGE else self.merged.discard)(id)

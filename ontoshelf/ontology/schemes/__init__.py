@@ -1,0 +1,1 @@
+"""Imported schemes and the built-in outline."""

@@ -1,0 +1,62 @@
+"""The imported schemes in the record."""
+
+import datetime
+import hashlib
+import json
+from dataclasses import dataclass
+
+from ontoshelf.db.database import Database
+from ontoshelf.errors import NotFoundError
+from ontoshelf.ontology.model import Subject
+from ontoshelf.ontology.parsing import parse_ntriples
+from ontoshelf.ontology.rdf import flatten, nest, ntriples
+from ontoshelf.ontology.schemes.scheme import Scheme
+
+
+@dataclass(frozen=True)
+class SchemeEntry:
+    name: str
+    classes: int
+    imported_at: str
+
+
+class Schemes:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def entries(self) -> list[SchemeEntry]:
+        rows = self._db.execute("SELECT name, classes, imported_at FROM schemes ORDER BY name")
+        return [SchemeEntry(*row) for row in rows]
+
+    def all(self) -> list[Scheme]:
+        sql = "SELECT name, subjects, links, axioms FROM schemes ORDER BY name"
+        return [
+            Scheme(
+                name,
+                {row[0]: Subject.from_json(row) for row in json.loads(subjects)},
+                [(child, parent) for child, parent in json.loads(links)],
+                nest(parse_ntriples(axioms)),
+            )
+            for name, subjects, links, axioms in self._db.execute(sql).fetchall()
+        ]
+
+    def save(self, scheme: Scheme) -> None:
+        """Adds a scheme, or replaces the one of that name."""
+        content = (
+            json.dumps(sorted(scheme.subjects.values()), ensure_ascii=False),
+            json.dumps(sorted(scheme.links)),
+            ntriples(flatten(sorted(scheme.axioms, key=repr))),
+        )
+        digest = hashlib.sha256("\n".join(content).encode()).hexdigest()
+        now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+        with self._db.transaction():
+            if digest != self._db.value("SELECT digest FROM schemes WHERE name = ?", [scheme.name]):
+                row = (scheme.name, digest, *content, len(scheme.subjects), now)
+                self._db.execute("REPLACE INTO schemes VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                self._db.touch("ontology")
+
+    def remove(self, name: str) -> None:
+        with self._db.transaction():
+            if not self._db.execute("DELETE FROM schemes WHERE name = ?", [name]).rowcount:
+                raise NotFoundError(f"There is no scheme {name}. See `ontoshelf scheme list`.")
+            self._db.touch("ontology")

@@ -1,0 +1,40 @@
+CREATE TABLE schemes (
+    name TEXT PRIMARY KEY,
+    digest TEXT NOT NULL,  -- of the three columns below
+    subjects TEXT NOT NULL,  -- JSON
+    links TEXT NOT NULL,  -- JSON
+    axioms TEXT NOT NULL,  -- N-Triples
+    classes INTEGER NOT NULL,
+    imported_at TEXT NOT NULL
+);
+
+-- What each page says of hypernyms, so that a build reads only the pages that changed.
+CREATE TABLE page_statements (
+    digest TEXT PRIMARY KEY,  -- of the page's text and the reader's version
+    statements TEXT NOT NULL  -- JSON
+);
+
+-- Every subject that a build has published, so that an IRI still leads somewhere once its
+-- subject has gone.
+CREATE TABLE issued_subjects (
+    id TEXT PRIMARY KEY,
+    label TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    summary TEXT NOT NULL,
+    edits TEXT NOT NULL,  -- JSON
+    made_by TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    undone_by TEXT,
+    undone_at TEXT
+);
+
+-- What each exported file held, to tell a cataloguer's edits from what was learned since.
+CREATE TABLE ontology_exports (
+    version TEXT PRIMARY KEY,
+    base TEXT NOT NULL,
+    branch TEXT NOT NULL,  -- the id of its top subject, or '' for the whole
+    content BLOB NOT NULL  -- N-Triples, compressed
+);

@@ -1,0 +1,66 @@
+"""The subjects and their links, kept free of cycles."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from ontoshelf.ontology.model import Link, Subject
+from ontoshelf.ontology.rdf import Statement
+
+
+@dataclass
+class Taxonomy:
+    subjects: dict[str, Subject] = field(default_factory=dict)
+    links: dict[str, dict[str, Link]] = field(default_factory=dict)  # by child, then parent
+    compounds: dict[str, tuple[str, str]] = field(default_factory=dict)  # head and modifier
+    axioms: list[Statement] = field(default_factory=list)  # from OWL files and cataloguers
+
+    def add(self, subject: Subject) -> None:
+        self.subjects[subject.id] = subject
+
+    def link(self, link: Link) -> bool:
+        """Adds a link, unless it is there, lacks an end or would close a cycle."""
+        child, parent = link.child, link.parent
+        if child not in self.subjects or parent not in self.subjects:
+            return False
+        if parent in self.parents(child) or self.within(parent, child):
+            return False
+        self.links.setdefault(child, {})[parent] = link
+        return True
+
+    def unlink(self, child: str, parent: str) -> None:
+        self.links.get(child, {}).pop(parent, None)
+
+    def parents(self, id: str) -> Mapping[str, Link]:
+        return self.links.get(id, {})
+
+    def all_links(self) -> list[Link]:
+        return [link for links in self.links.values() for link in links.values()]
+
+    def ancestors(self, id: str) -> set[str]:
+        return reach(self.parents(id), self.links)
+
+    def within(self, id: str, other: str) -> bool:
+        """Whether `id` is `other` or lies beneath it."""
+        return id == other or other in self.ancestors(id)
+
+
+def reach(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:
+    """`starts` and all that can be reached from them."""
+    found = set(starts)
+    stack = list(found)
+    while stack:
+        for node in edges.get(stack.pop(), ()):
+            if node not in found:
+                found.add(node)
+                stack.append(node)
+    return found
+
+
+def redundant(parents: Mapping[str, Iterable[str]]) -> set[tuple[str, str]]:
+    """The links of an acyclic hierarchy that a longer path makes needless."""
+    found: set[tuple[str, str]] = set()
+    for child, listed in parents.items():
+        if len(own := set(listed)) > 1:
+            higher = reach((above for parent in own for above in parents.get(parent, ())), parents)
+            found.update((child, parent) for parent in own & higher)
+    return found
