@@ -1,0 +1,1 @@
+"""SA-LDA: a topic model that chooses its own number of topics."""

@@ -1,0 +1,103 @@
+"""From the corpus to terms, topics and trends in the record."""
+
+import datetime
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from ontoshelf.db.database import Database
+from ontoshelf.progress import Progress
+from ontoshelf.topics import modelling, vocabulary
+from ontoshelf.topics.corpus import Corpus, Text
+from ontoshelf.topics.model_store import ModelStore
+from ontoshelf.topics.modelling import Model
+from ontoshelf.topics.naming import describe
+from ontoshelf.topics.settings import TopicSettings
+from ontoshelf.topics.term_store import TermStore
+from ontoshelf.topics.terms.mining import Mined, mine
+from ontoshelf.topics.terms.spelling import parts
+from ontoshelf.topics.terms.tally import Tally, tally
+from ontoshelf.topics.trends import trends
+from ontoshelf.topics.values import Term
+
+
+class Learning:
+    def __init__(
+        self, db: Database, corpus: Corpus, settings: TopicSettings, progress: Progress
+    ) -> None:
+        self._db = db
+        self._corpus = corpus
+        self._settings = settings
+        self._progress = progress
+        self._models = ModelStore(db)
+
+    def run(self, known: Collection[str], *, full: bool) -> None:
+        texts = self._corpus.refresh(known, full=full)
+        self._progress.start("Scoring terms")
+        counted = tally(self._corpus.readings)
+        terms = mine(counted, known, self._settings.term_threshold, self._settings.max_terms)
+
+        self._progress.start("Modelling topics")
+        rows = _rows_to_model(texts)
+        modelled, counts = [texts[row] for row in rows], counted.counts[rows]
+        words = vocabulary.choose(counted, counts, terms)
+        model = self._model(modelled, vocabulary.weighted(counts, words), words.keys, full)
+        members = _members(model, texts)
+        topics = describe(model.weights, words, {term.key for term in terms})
+        with self._db.transaction():
+            topic_trends = trends(members, [text.date for text in texts])
+            ids = self._models.save(model, self._settings, modelled, topics, topic_trends)
+            TermStore(self._db).replace(_placed(terms, counted, texts, members, ids))
+
+    def _model(
+        self, texts: Sequence[Text], rows: sparse.csr_array, words: list[str], full: bool
+    ) -> Model:
+        last = None if full else self._models.load(self._settings)
+        if last and words and modelling.drift(last, texts) <= modelling.MOST_DRIFT:
+            return modelling.update(last, texts, rows, words)
+        return modelling.fit(texts, rows, words, self._settings)
+
+
+def _rows_to_model(texts: Sequence[Text]) -> list[int]:
+    """The pages, whose topics steer the crawl; failing them, the holdings."""
+    return [row for row, text in enumerate(texts) if text.url] or list(range(len(texts)))
+
+
+def _members(model: Model, texts: Sequence[Text]) -> sparse.csr_array:
+    """Texts by topics: 1 at each text's main one."""
+    positions = (model.texts.get(text.id, ("", None))[1] for text in texts)
+    cells = [(row, position) for row, position in enumerate(positions) if position is not None]
+    where = np.array(cells, dtype=np.intp).reshape(-1, 2).T
+    return sparse.csr_array((np.ones(len(cells)), where), shape=(len(texts), len(model.weights)))
+
+
+def _placed(
+    terms: Sequence[Mined],
+    counted: Tally,
+    texts: Sequence[Text],
+    members: sparse.csr_array,
+    topic_ids: Sequence[int],
+) -> list[tuple[Term, list[int]]]:
+    """Each term in its topic, with its trend and the ids of its pages."""
+    uses = counted.counts[:, [term.column for term in terms]]
+    term_trends = trends(uses, [text.date for text in texts])
+    by_topic = (uses.T @ members).toarray()
+    by_term = uses.tocsc()
+    ids = np.array([text.id for text in texts])
+    placed = []
+    for at, mined in enumerate(terms):
+        users = ids[by_term.indices[by_term.indptr[at] : by_term.indptr[at + 1]]]
+        term = Term(
+            key=mined.key,
+            label=mined.label,
+            parts=parts(mined.key),
+            synonyms=mined.synonyms,
+            score=mined.score,
+            frequency=mined.frequency,
+            topic=topic_ids[by_topic[at].argmax()] if by_topic[at].any() else None,
+            trend=term_trends[at],
+            first_seen=datetime.date.today(),
+        )
+        placed.append((term, users[users > 0].tolist()))
+    return placed

@@ -1,0 +1,81 @@
+"""The topic model in the record, and the ids that its topics keep from build to build."""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+
+from ontoshelf.db.database import Database
+from ontoshelf.topics import identity
+from ontoshelf.topics.corpus import Text
+from ontoshelf.topics.modelling import Model
+from ontoshelf.topics.naming import Description
+from ontoshelf.topics.settings import TopicSettings
+from ontoshelf.topics.state import State
+from ontoshelf.topics.values import Step
+
+
+class ModelStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._state = State(db)
+
+    def load(self, settings: TopicSettings) -> Model | None:
+        """The last model, if it has topics and these settings made it."""
+        saved = self._state.get("model")
+        if not saved or not saved["topics"] or saved["settings"] != _deciding(settings):
+            return None
+        rows = self._db.execute(
+            "SELECT x.id, digest, position FROM topic_texts x LEFT JOIN topics t ON t.id = x.topic"
+        )
+        return Model(
+            saved["words"],
+            self._state.get_array("weights"),
+            [Step(**step) for step in self._state.get("steps")],
+            {id_: (digest, position) for id_, digest, position in rows},
+            saved["drift"],
+        )
+
+    def save(
+        self,
+        model: Model,
+        settings: TopicSettings,
+        texts: Sequence[Text],
+        topics: Sequence[Description],
+        trends: Sequence[float],
+    ) -> list[int]:
+        """Returns the id of the topic at each position."""
+        ids = self._identify(topics)
+        self._db.execute("UPDATE topics SET position = NULL")
+        self._db.executemany(
+            "UPDATE topics SET position = ?, words = ?, trend = ? WHERE id = ?",
+            (
+                (at, json.dumps(topic.words, ensure_ascii=False), trends[at], ids[at])
+                for at, topic in enumerate(topics)
+            ),
+        )
+        by_position: dict[int | None, int] = dict(enumerate(ids))
+        self._db.execute("DELETE FROM topic_texts")
+        self._db.executemany(
+            "INSERT INTO topic_texts VALUES (?, ?, ?, ?)",
+            ((t.id, t.digest, t.url, by_position.get(model.texts[t.id][1])) for t in texts),
+        )
+        saved = {"words": model.words, "drift": model.drift, "settings": _deciding(settings)}
+        self._state.put("model", saved | {"topics": len(ids)})
+        self._state.put("steps", [dataclasses.asdict(step) for step in model.steps])
+        self._state.put_array("weights", model.weights)
+        return ids
+
+    def _identify(self, topics: Sequence[Description]) -> list[int]:
+        rows = self._db.execute("SELECT id, words FROM topics ORDER BY id")
+        old = {id_: _by_key(json.loads(words)) for id_, words in rows}
+        same = identity.match([_by_key(topic.words) for topic in topics], old)
+        sql = "INSERT INTO topics (label, words) VALUES (?, '[]') RETURNING id"
+        return [same.get(at) or self._db.value(sql, (t.label,)) for at, t in enumerate(topics)]
+
+
+def _by_key(words: Sequence[tuple[str, str, float]]) -> dict[str, float]:
+    return {key: weight for key, _, weight in words}
+
+
+def _deciding(settings: TopicSettings) -> list[object]:
+    return [settings.count, settings.start]

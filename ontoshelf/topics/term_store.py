@@ -1,0 +1,65 @@
+"""The terms in the record."""
+
+import datetime
+import json
+import struct
+from collections.abc import Collection, Sequence
+
+from ontoshelf.db.database import Database
+from ontoshelf.topics.values import Term
+
+
+class TermStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def replace(self, terms: Sequence[tuple[Term, Sequence[int]]]) -> None:
+        """Takes each term with its pages' ids. One that was seen before keeps its date."""
+        self._db.execute("DELETE FROM terms")
+        self._db.executemany(
+            "INSERT INTO terms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (_row(term, pages) for term, pages in terms),
+        )
+        self._db.executemany(
+            "INSERT OR IGNORE INTO term_dates VALUES (?, ?)",
+            ((term.key, term.first_seen.isoformat()) for term, _ in terms),
+        )
+
+    def all(self, hidden_topics: Collection[int]) -> list[Term]:
+        rows = self._db.execute(
+            "SELECT key, label, parts, synonyms, score, frequency, topic, trend, first_seen,"
+            " length(pages) / 4 AS pages FROM terms JOIN term_dates USING (key) ORDER BY rank"
+        )
+        return [
+            Term(
+                key=row["key"],
+                label=row["label"],
+                parts=tuple(json.loads(row["parts"])),
+                synonyms=tuple(json.loads(row["synonyms"])),
+                score=row["score"],
+                frequency=row["frequency"],
+                topic=None if row["topic"] in hidden_topics else row["topic"],
+                trend=row["trend"],
+                pages=row["pages"],
+                first_seen=datetime.date.fromisoformat(row["first_seen"]),
+            )
+            for row in rows
+        ]
+
+    def pages(self) -> dict[str, tuple[int, ...]]:
+        rows = self._db.execute("SELECT key, pages FROM terms ORDER BY rank")
+        return {key: struct.unpack(f"<{len(ids) // 4}i", ids) for key, ids in rows}
+
+
+def _row(term: Term, pages: Sequence[int]) -> tuple[object, ...]:
+    return (
+        term.key,
+        term.label,
+        json.dumps(term.parts, ensure_ascii=False),
+        json.dumps(term.synonyms, ensure_ascii=False),
+        term.score,
+        term.frequency,
+        term.topic,
+        term.trend,
+        struct.pack(f"<{len(pages)}i", *pages),
+    )

@@ -1,0 +1,1 @@
+"""Finds the phrases that name subjects, in Chinese and English."""

@@ -1,0 +1,134 @@
+"""What one text says of its phrases. A reading depends on no other text, so it can be kept."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from ontoshelf.text.folding import has_han
+from ontoshelf.topics.terms import general, synonyms
+from ontoshelf.topics.terms.roles import Roles
+from ontoshelf.topics.terms.spelling import join, tokens
+
+VERSION = 1  # raise it when a text would be read differently, and stored readings are redone
+LONGEST = 5  # words in a phrase
+
+_RUN = r"(?:(?<=[d,.L])b|[navc])[navcs]*(?<![ab])"
+_PHRASE = re.compile(_RUN)
+_NAME = rf"{_RUN}(?:[&d]{_RUN})?"  # 材料科学与工程, philosophy of science
+_HEADING = re.compile(rf"(?<=L)(?:\(?#[.,)]?)+({_NAME})x?(?=[L.])")
+_DEFINED = re.compile(rf"(?<=[L.])d?({_NAME})x?(?:\([^L()]{{1,12}}\))?=")
+_LISTED = re.compile(rf"(?<=,)({_RUN})(?=[,e&])|(?<=[x.=])({_RUN})(?=,[navcs]+[,e])")
+_TITLE_END = re.compile(r"\s+[-–—]\s+|\s*[|_(（:：]|——")
+
+
+@dataclass
+class Reading:
+    """Phrases as the text spells them, once for each occurrence."""
+
+    whole: list[str] = field(default_factory=list)  # between punctuation or function words
+    nested: list[str] = field(default_factory=list)  # inside a longer phrase
+    title: list[str] = field(default_factory=list)
+    heading: list[str] = field(default_factory=list)
+    defined: list[str] = field(default_factory=list)
+    listed: list[str] = field(default_factory=list)
+    synonyms: list[tuple[str, str]] = field(default_factory=list)  # a phrase, and its other name
+
+
+class Reader:
+    """Reads texts, keeping each of the `known` labels in one piece."""
+
+    def __init__(self, known: Collection[str] = ()) -> None:
+        self._roles = Roles()
+        self._labels: set[tuple[str, ...]] = set()
+        for label in known:
+            words = tokens(label.lower())
+            roles = self._roles_of(words)
+            if _is_broken_name(roles):
+                self._labels.add(tuple(words))
+        self.labels = set(map(join, self._labels))  # those that make a difference
+        self._starts = {words[:2] for words in self._labels}
+        self._firsts = {words[0] for words in self._labels}
+
+    def read(self, text: str, title: str = "") -> Reading:
+        """`title` is a page's, which often names its subject."""
+        words, roles = self._with_labels(["\n", *tokens(f"{title}\n{text}"), "\n"])
+        _lower_openings(words, roles)
+        reading = Reading(title=self._title(title))
+        for match in _PHRASE.finditer(roles):
+            _count(words[match.start() : match.end()], match[0], reading)
+        reading.heading = list(_named(_HEADING, words, roles))
+        reading.defined = list(_named(_DEFINED, words, roles))
+        reading.listed = list(_named(_LISTED, words, roles))
+        reading.synonyms = list(synonyms.pairs(words, roles))
+        # Names with a conjunction are in no run, so their occurrences are counted here.
+        for name in sorted({*reading.title, *reading.heading, *reading.defined} - {*reading.whole}):
+            reading.nested += [name] * max(text.count(name), 1)
+        return reading
+
+    def _roles_of(self, words: list[str]) -> str:
+        return "".join(map(self._roles.__getitem__, words))
+
+    def _title(self, title: str) -> list[str]:
+        words = tokens(_TITLE_END.split(title.strip())[0])
+        is_name = re.fullmatch(r"[nvabc][nvacs]*(?:[&d][nvacs]+)?(?<!a)", self._roles_of(words))
+        return [join(words)] if is_name and len(words) <= LONGEST + 2 else []
+
+    def _with_labels(self, words: list[str]) -> tuple[list[str], str]:
+        """The words and their roles, with each known label made one noun."""
+        roles = self._roles_of(words)
+        if not self._labels:
+            return words, roles
+        lower = list(map(str.lower, words))
+        merged: list[str] = []
+        merged_roles, done = [], 0
+        for start in [at for at, word in enumerate(lower) if word in self._firsts]:
+            if start >= done and (end := self._label_end(lower, start)):
+                merged += [*words[done:start], join(words[start:end])]
+                merged_roles += [roles[done:start], "n"]
+                done = end
+        return merged + words[done:], "".join(merged_roles) + roles[done:]
+
+    def _label_end(self, lower: list[str], start: int) -> int | None:
+        if tuple(lower[start : start + 2]) not in self._starts:
+            return None
+        ends = range(min(start + LONGEST + 2, len(lower)), start + 1, -1)
+        return next((end for end in ends if tuple(lower[start:end]) in self._labels), None)
+
+
+def _is_broken_name(roles: str) -> bool:
+    """Whether the grammar would cut a label apart. It finds the others unaided."""
+    return bool(re.fullmatch(r"[navbcs][^L.,()]+(?<![xde=&])", roles)) and not _PHRASE.fullmatch(
+        roles
+    )
+
+
+def _lower_openings(words: list[str], roles: str) -> None:
+    """Takes from ordinary words the capital that only opens a sentence."""
+    tags = general.english_tags()
+    for match in re.finditer(r"(?<=[L.])[navb]", roles):
+        word, following = words[match.start()], words[match.end()]
+        if word.istitle() and word.lower() in tags and not following.istitle():
+            words[match.start()] = word.lower()
+
+
+def _count(words: list[str], roles: str, reading: Reading) -> None:
+    size = len(words)
+    if size == 1:
+        reading.whole.append(words[0])
+        return
+    phrase = join(words)
+    if size <= LONGEST:
+        reading.whole.append(phrase)
+    glue = "".join if has_han(phrase) and " " not in phrase else join
+    for start in range(size):
+        if roles[start] != "s":
+            for end in range(start + 1, min(start + LONGEST - 1, size) + 1):
+                if end - start < size and roles[end - 1] not in "ab":
+                    reading.nested.append(glue(words[start:end]))
+
+
+def _named(pattern: re.Pattern[str], words: list[str], roles: str) -> Iterator[str]:
+    for match in pattern.finditer(roles):
+        start, end = match.span(match.lastindex or 0)
+        if end - start <= LONGEST + 2:
+            yield join(words[start:end])

@@ -1,0 +1,97 @@
+"""A phrase's words, and the one key that its spellings share."""
+
+import functools
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import rjieba
+
+from ontoshelf.text.folding import HAN, fold, has_han, simplify
+from ontoshelf.topics.terms import chinese_words, english_words, general
+
+_LETTERS = rf"[^\W_{HAN}]+"
+_TOKEN = re.compile(rf"[{HAN}]+|{_LETTERS}(?:[-']{_LETTERS})*(?:\+\+|#(?![A-Za-z0-9]))?|\S|\n")
+_SPACE_BESIDE_HAN = re.compile(rf"(?<=[{HAN}]) | (?=[{HAN}])")
+_FIRST_HAN = "\u3400"
+_PLURAL_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"))
+
+
+def tokens(text: str) -> list[str]:
+    """Words, punctuation and line ends: simplified and half width, but with their case."""
+    # A Chinese comma parts clauses, and must not become the comma that parts an English list.
+    text = unicodedata.normalize("NFKC", text.replace("，", ";").replace("’", "'"))
+    if not has_han(text):
+        return _TOKEN.findall(text)
+    found: list[str] = []
+    for token in _TOKEN.findall(simplify(text)):
+        found += rjieba.cut(token, False) if token >= _FIRST_HAN else [token]
+    return found
+
+
+def join(words: Sequence[str]) -> str:
+    """Words as a phrase: only English takes spaces."""
+    phrase = " ".join(words)
+    return phrase if phrase.isascii() else _SPACE_BESIDE_HAN.sub("", phrase)
+
+
+def key_of(phrase: str) -> str:
+    """The phrase folded, with its last word in the singular."""
+    rest, space, last = _SPACE_BESIDE_HAN.sub("", fold(phrase)).rpartition(" ")
+    is_name = phrase.rpartition(" ")[2].isupper()
+    return rest + space + (last if is_name else singular(last))
+
+
+@functools.lru_cache(maxsize=100_000)
+def singular(word: str) -> str:
+    if word in english_words.SINGULARS:
+        return english_words.SINGULARS[word]
+    if not word.endswith("s") or word.endswith(("ss", "us", "is", "ics")) or has_han(word):
+        return word
+    tags = general.english_tags()
+    if tags.get(word, "NNS") != "NNS" or (word not in tags and tags.get(word.title()) == "NNP"):
+        return word
+    stems = [word.removesuffix(end) + stem for end, stem in _PLURAL_ENDINGS if word.endswith(end)]
+    listed = [stem for stem in stems if len(stem) > 2 and general.is_listed(stem)]
+    return next((stem for stem in listed if tags.get(stem) == "NN"), listed[0] if listed else word)
+
+
+def parts(key: str) -> tuple[str, ...]:
+    """The shortest words that still mean something: 医学, 影像, 分割; 地球, 物理学."""
+    found: list[str] = []
+    for token in _TOKEN.findall(key):
+        if not has_han(token):
+            found.append(token)
+            continue
+        pieces = [piece for word in rjieba.cut(token, False) for piece in _split(word)]
+        found += _mended(pieces)
+    return tuple(found)
+
+
+def _split(word: str) -> list[str]:
+    """A compound that the dictionary lists whole, cut where general language makes it likeliest."""
+    if len(word) < 4:
+        return [word]
+    cuts = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
+    if word[-1] in chinese_words.SUFFIXES:
+        cuts.append((word[:-1], word[-1]))
+    cuts = [cut for cut in cuts if all(map(general.is_listed, cut))]
+    if not cuts:
+        return [word]
+    left, right = max(cuts, key=lambda cut: math.prod(map(general.per_million, cut)))
+    return _split(left) + _split(right)
+
+
+def _mended(pieces: list[str]) -> list[str]:
+    """Joins the characters of words that the dictionary lacks, and each suffix to its word."""
+    words: list[str] = []
+    stray = False  # whether the last word is made of single characters
+    for piece in pieces:
+        single = len(piece) == 1 and piece not in "与及和的"
+        if words and single and (stray or piece in chinese_words.SUFFIXES):
+            words[-1] += piece
+        else:
+            words.append(piece)
+            stray = single
+    return words

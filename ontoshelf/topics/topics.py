@@ -1,0 +1,138 @@
+"""What the workspace's texts are about."""
+
+import json
+from collections.abc import Collection
+
+from ontoshelf.catalog.catalog import Catalog
+from ontoshelf.crawler.pages import Pages
+from ontoshelf.db.database import Database
+from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.progress import Progress
+from ontoshelf.text.folding import fold
+from ontoshelf.topics.edits import Edits
+from ontoshelf.topics.settings import TopicSettings
+from ontoshelf.topics.term_store import TermStore
+from ontoshelf.topics.values import Edit, Step, Term, Topic
+
+SHOWN_WORDS = 20
+LONGEST_LABEL = 100
+
+
+class Topics:
+    """Terms and topics, learned from pages and holdings, and users' changes to the topics."""
+
+    def __init__(
+        self,
+        db: Database,
+        pages: Pages,
+        catalog: Catalog,
+        settings: TopicSettings,
+        progress: Progress,
+    ) -> None:
+        self._db = db
+        self._pages = pages
+        self._catalog = catalog
+        self._settings = settings
+        self._progress = progress
+        self._edits = Edits(db)
+
+    def learn(self, known: Collection[str] = (), *, full: bool = False) -> None:
+        """Brings terms and topics up to date. `known` are the ontology's labels.
+
+        A few new texts update the last model, unless `full` asks for a fresh fit.
+        """
+        from ontoshelf.topics.corpus import Corpus
+        from ontoshelf.topics.learning import Learning
+
+        corpus = Corpus(self._db, self._pages, self._catalog, self._progress)
+        Learning(self._db, corpus, self._settings, self._progress).run(known, full=full)
+
+    def terms(self) -> list[Term]:
+        """Surest first."""
+        return TermStore(self._db).all(self._edits.hidden())
+
+    def find_terms(
+        self, text: str = "", *, topic: int | None = None, rising: bool = False
+    ) -> list[Term]:
+        """Terms with `text` in one of their names. Rising ones come steepest first."""
+        terms, wanted = self.terms(), fold(text)
+        if wanted:
+            terms = [t for t in terms if any(wanted in fold(n) for n in (t.label, *t.synonyms))]
+        if topic is not None:
+            self._get(topic)
+            terms = [term for term in terms if term.topic == topic]
+        if rising:
+            terms = sorted((term for term in terms if term.trend > 0), key=lambda t: -t.trend)
+        return terms
+
+    def term_pages(self) -> dict[str, tuple[int, ...]]:
+        """The ids of the pages that use each term, by its key."""
+        return TermStore(self._db).pages()
+
+    def all(self, *, hidden: bool = False) -> list[Topic]:
+        """The current topics by id, with the hidden ones if asked."""
+        labels, hidden_ids = self._edits.labels(), self._edits.hidden()
+        rows = self._db.execute(
+            "SELECT id, label, words, trend, (SELECT count(url) FROM topic_texts WHERE topic = t.id)"
+            " FROM topics t WHERE position IS NOT NULL ORDER BY id"
+        )
+        topics = []
+        for id_, label, words, trend, pages in rows:
+            shown = json.loads(words)[:SHOWN_WORDS]
+            topic = Topic(
+                id=id_,
+                label=labels.get(id_, label),
+                words=tuple(word for _, word, _ in shown),
+                weights=tuple(round(weight, 6) for _, _, weight in shown),
+                pages=pages,
+                trend=trend,
+                hidden=id_ in hidden_ids,
+            )
+            topics.append(topic)
+        return [topic for topic in topics if hidden or not topic.hidden]
+
+    def main_topics(self, *, hidden: bool = False) -> dict[str, int]:
+        """Each page's main topic, by its URL."""
+        left_out = set() if hidden else self._edits.hidden()
+        rows = self._db.execute(
+            "SELECT url, topic FROM topic_texts WHERE url NOTNULL AND topic NOTNULL ORDER BY id"
+        )
+        return {url: topic for url, topic in rows if topic not in left_out}
+
+    def trace(self) -> list[Step]:
+        """The models that SA-LDA tried in the last full fit, in order."""
+        from ontoshelf.topics.state import State
+
+        return [Step(**step) for step in State(self._db).get("steps", [])]
+
+    def rename(self, topic: int, label: str, *, by: str | None = None) -> Edit:
+        """`by` names the author of an edit, and defaults to the system's user."""
+        label = " ".join(label.split())
+        if not 0 < len(label) <= LONGEST_LABEL:
+            raise InputError(f"A topic's label takes 1 to {LONGEST_LABEL} characters.")
+        return self._edits.add(self._get(topic).id, "rename", label, by)
+
+    def hide(self, topic: int, *, by: str | None = None) -> Edit:
+        """Leaves a topic out of listings, the graph and the crawl's steering. Its terms stay."""
+        if self._get(topic).hidden:
+            raise InputError(f"Topic {topic} is hidden already.")
+        return self._edits.add(topic, "hide", None, by)
+
+    def show(self, topic: int, *, by: str | None = None) -> Edit:
+        if not self._get(topic).hidden:
+            raise InputError(f"Topic {topic} is not hidden.")
+        return self._edits.add(topic, "show", None, by)
+
+    def undo(self, edit: int | None = None, *, by: str | None = None) -> Edit:
+        """Takes back an edit: by default, the last that is in force."""
+        return self._edits.undo(edit, by)
+
+    def history(self) -> list[Edit]:
+        """Every edit, oldest first, the undone ones too."""
+        return self._edits.all()
+
+    def _get(self, id_: int) -> Topic:
+        for topic in self.all(hidden=True):
+            if topic.id == id_:
+                return topic
+        raise NotFoundError(f"There is no topic {id_}. `ontoshelf topics --all` lists them.")
