@@ -16,6 +16,7 @@ from ontoshelf.kg.store import Writer
 from ontoshelf.kg.subjects import read_subjects
 from ontoshelf.kg.topics import describe_topics
 from ontoshelf.kg.vocabulary import ASSERTED, BOOKS, INFERRED, TOPICS
+from ontoshelf.ontology.names import ASSERTED_FILE, INFERRED_FILE
 from ontoshelf.progress import Progress
 
 if TYPE_CHECKING:
@@ -41,8 +42,8 @@ def write_subjects(
     """Loads the classified ontology and the topics, and clusters the subjects."""
     progress.start("Loading the graph")
     with Writer(folder / STORE) as store:
-        store.load_file(ontology_folder / "asserted.nt", ASSERTED)
-        store.load_file(ontology_folder / "inferred.nt", INFERRED)
+        store.load_file(ontology_folder / ASSERTED_FILE, ASSERTED)
+        store.load_file(ontology_folder / INFERRED_FILE, INFERRED)
         subjects = read_subjects(store.select)
         store.load_turtle(describe_topics(topics.all(), topics.terms(), subjects, base), TOPICS)
     return GraphReport(len(subjects), 0, 0)

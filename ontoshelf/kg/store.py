@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 import pyoxigraph as ox
 
+from ontoshelf.errors import InputError
 from ontoshelf.kg.vocabulary import GRAPHS, PREFIXES
 
 BATCH = 50_000  # descriptions held in memory at once; about half a million triples
@@ -25,6 +27,10 @@ class Store:
         names = [variable.value for variable in rows.variables]
         for row in rows:
             yield {name: term.value for name, term in zip(names, row, strict=True) if term}
+
+    def dump(self, output: IO[bytes]) -> None:
+        """Streams every graph as N-Quads."""
+        self._store.dump(output, ox.RdfFormat.N_QUADS)
 
 
 class Writer(Store):
@@ -64,3 +70,11 @@ class Writer(Store):
 
 def read_only(folder: Path) -> ox.Store:
     return ox.Store.read_only(str(folder))
+
+
+def reference(iri: str) -> str:
+    """A user's IRI as it is written in a query, which it can never break out of."""
+    try:
+        return str(ox.NamedNode(iri))
+    except ValueError:
+        raise InputError(f"{iri!r} is not an IRI. Give a subject's whole address.") from None

@@ -36,7 +36,7 @@ def read_subjects(select: Select) -> list[SubjectNode]:
     known = {row["s"] for row in select(_CLASSES)} & labels.keys()
 
     def node(iri: str) -> SubjectNode:
-        names = sorted(labels[iri], key=lambda label: not has_han(label))
+        names = preferred(labels[iri])
         return SubjectNode(
             iri=iri,
             label=names[0],
@@ -50,6 +50,11 @@ def read_subjects(select: Select) -> list[SubjectNode]:
         )
 
     return [node(iri) for iri in sorted(known)]
+
+
+def preferred(labels: Iterable[str]) -> list[str]:
+    """Chinese first."""
+    return sorted(labels, key=lambda label: (not has_han(label), label))
 
 
 _CLASSES = """SELECT ?s { ?s a owl:Class MINUS { ?s owl:deprecated true }

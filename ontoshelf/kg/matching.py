@@ -1,0 +1,114 @@
+"""Finds the subjects that a heading may mean."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoshelf.kg.subjects import SubjectNode
+from ontoshelf.text.folding import fold
+
+FLOOR = 0.4  # likeness below which a label is no candidate
+INEXACT = 0.9  # the most that anything but an exact label or notation scores
+_SUBDIVISION = re.compile(r"--|[—–]|\s-\s|(?<![a-z0-9])-|\(")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    subject: SubjectNode
+    score: float  # 0 to 1
+    certain: bool  # the only exact match, so that no one need look
+
+
+def bigrams(label: str) -> set[str]:
+    """Pairs of characters. The ends count, so a label of one character has some."""
+    padded = f" {label} "
+    return {padded[at : at + 2] for at in range(len(padded) - 1)}
+
+
+class Matcher:
+    def __init__(self, subjects: Iterable[SubjectNode]) -> None:
+        self.subjects = {subject.iri: subject for subject in subjects}
+        self.narrower: dict[str, list[str]] = {iri: [] for iri in self.subjects}
+        self._named: dict[str, list[str]] = {}
+        for subject in self.subjects.values():
+            for name in _names(subject):
+                self._named.setdefault(name, []).append(subject.iri)
+            for parent in subject.parents:
+                self.narrower[parent].append(subject.iri)
+        self._names = sorted(self._named, key=lambda name: (len(name), name))
+        postings = defaultdict(list)
+        for number, name in enumerate(self._names):
+            for bigram in bigrams(name):
+                postings[bigram].append(number)
+        self._postings = {bigram: np.array(numbers) for bigram, numbers in postings.items()}
+        self._sizes = np.array([len(bigrams(name)) for name in self._names])
+
+    def match(
+        self, heading: str, *, notations: Sequence[str] = (), broader: Sequence[str] = ()
+    ) -> list[Candidate]:
+        """The best first. A class number or a broader subject tells namesakes apart."""
+        scores = self._scores(fold(heading)) if heading.strip() else self._numbered(notations)
+        wanted = {iri for name in broader for iri in self._exact(name)}
+        for iri in scores:
+            if notations and not self._fits(iri, notations):
+                scores[iri] *= INEXACT
+            if broader and wanted.isdisjoint(self.ancestors(iri)):
+                scores[iri] *= INEXACT
+        alone = list(scores.values()).count(1) == 1
+        ranked = sorted(scores.items(), key=lambda item: (-item[1], item[0]))
+        return [Candidate(self.subjects[iri], score, alone and score == 1) for iri, score in ranked]
+
+    def suggest(self, typed: str) -> Iterator[SubjectNode]:
+        """Subjects whose label or notation begins with `typed`, then those that hold it."""
+        typed = fold(typed)
+        holding = [name for name in self._names if typed in name] if typed else []
+        holding.sort(key=lambda name: not name.startswith(typed))
+        iris = dict.fromkeys(iri for name in holding for iri in self._named[name])
+        return (self.subjects[iri] for iri in iris)
+
+    def ancestors(self, iri: str) -> list[str]:
+        """The nearest first."""
+        found = list(self.subjects[iri].parents)
+        for above in found:
+            found += [parent for parent in self.subjects[above].parents if parent not in found]
+        return found
+
+    def _exact(self, name: str) -> list[str]:
+        return [name] if name in self.subjects else self._named.get(fold(name), [])
+
+    def _scores(self, heading: str) -> dict[str, float]:
+        scores: dict[str, float] = {}
+        main = _SUBDIVISION.split(heading)[0].strip()  # 机器学习--教材 is about 机器学习
+        exact = [(heading.rstrip(".。"), 1.0), (heading, 1.0), (main, INEXACT)]
+        for name, score in [*exact, *self._alike(heading)]:
+            for iri in self._named.get(name, ()):
+                scores[iri] = max(score, scores.get(iri, 0))
+        return scores
+
+    def _alike(self, heading: str) -> list[tuple[str, float]]:
+        """Names by Dice's coefficient of their bigrams."""
+        own = bigrams(heading)
+        postings = [self._postings[bigram] for bigram in own & self._postings.keys()]
+        if not postings:
+            return []
+        shared = np.bincount(np.concatenate(postings), minlength=len(self._names))
+        dice = 2 * shared / (len(own) + self._sizes)
+        return [
+            (self._names[at], INEXACT * float(dice[at])) for at in np.flatnonzero(dice >= FLOOR)
+        ]
+
+    def _numbered(self, notations: Sequence[str]) -> dict[str, float]:
+        return {iri: 1.0 for notation in notations for iri in self._exact(notation)}
+
+    def _fits(self, iri: str, notations: Sequence[str]) -> bool:
+        """Whether a number falls under the subject's own, or else under its nearest one."""
+        lineage = (self.subjects[above].notation for above in [iri, *self.ancestors(iri)])
+        own = fold(next(filter(None, lineage), ""))
+        return any(fold(notation).startswith(own) for notation in notations)
+
+
+def _names(subject: SubjectNode) -> set[str]:
+    return {fold(name) for name in (*subject.labels, subject.notation) if name}

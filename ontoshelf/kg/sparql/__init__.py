@@ -1,0 +1,1 @@
+"""Users' SPARQL queries: what is refused, how the rest run within limits, and examples."""

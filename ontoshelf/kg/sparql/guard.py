@@ -1,0 +1,111 @@
+"""Decides whether a query may run, and explains why not.
+
+pyoxigraph would send SERVICE over the network, and shows no syntax tree to look for it in. A
+second parser could be made to disagree with it, so its own parser is asked: misspell a word
+wherever it stands, and the query still parses only if the word was never a keyword. The patterns
+below only word the messages; nothing that gets past them can open a file or a connection.
+"""
+
+import re
+from collections.abc import Iterable
+
+import pyoxigraph as ox
+
+from ontoshelf.errors import InputError
+from ontoshelf.kg.vocabulary import GRAPHS, PREFIXES
+
+_ESCAPED_LETTER = re.compile(r"(?<!\\)\\(?:u00|U000000)([46][1-9A-Fa-f]|[57][0-9Aa])")
+_IRI = r"<[^<>\"{}|^`\\\s]*>"
+_STRING = r'''"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"'''
+_NOT_CODE = re.compile("|".join([f"({_IRI})", _STRING, _STRING.replace('"', "'"), "#.*"]))
+_SERVICE = re.compile(r"(?<![?$:])service\s*(silent\s*)?(<>|[?$]\w+|[\w-]*:\S*)\s*\{", re.I)
+_UPDATE = re.compile(
+    r"(?<![\w?$:-])(insert|delete|load|clear|drop|create|add|move|copy|with)(?![\w:-])", re.I
+)
+_FROM = re.compile(rf"(?<![\w?$:/])from\s*(?:named\s*)?({_IRI}|[\w-]*:[\w-]*)", re.I)
+_DECLARATION = re.compile(rf"prefix\s*([\w.-]*):\s*({_IRI})", re.I)
+_PREFIX = re.compile(r"(?<![\w?$:.-])((?:[^\W_][\w.-]*)?):")
+_POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.S)
+
+
+def check(text: str) -> bool:
+    """Refuses updates, SERVICE and foreign graphs. Tells whether the query has FROM clauses."""
+    probe = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1], 16)), text)
+    local = _misspelt(probe, "service")
+    if error := _syntax_error(local):
+        raise explain(probe, error)
+    unscoped = _misspelt(local, "from")
+    if unscoped == local or not _syntax_error(unscoped):
+        return False
+    check_graphs(_graphs_named(probe))
+    return True
+
+
+def check_graphs(graphs: Iterable[str]) -> None:
+    for graph in graphs:
+        if graph not in GRAPHS:
+            raise InputError(
+                f"<{graph}> is not a graph of this store, and nothing is fetched."
+                f" The graphs are {', '.join(f'<{known}>' for known in GRAPHS)}."
+            )
+
+
+def explain(text: str, error: SyntaxError) -> InputError:
+    """Why the parser rejected `text`, in one line."""
+    code = _NOT_CODE.sub(lambda found: "<>" if found[1] else " ", text)
+    if _SERVICE.search(code):
+        return InputError("SERVICE is refused: a query reads only this library's graph.")
+    if _UPDATE.search(code):
+        return InputError(
+            "Updates are refused: the graph is read-only. Use SELECT, ASK, CONSTRUCT or DESCRIBE."
+        )
+    position = _POSITION.fullmatch(str(error))
+    where = f" at line {position[1]}, column {position[2]}" if position else ""
+    expected = " ".join((position[3] if position else str(error)).split())[:200]
+    return InputError(f"The query has a syntax error{where}: {_likely_cause(code) or expected}.")
+
+
+def _likely_cause(code: str) -> str:
+    """The parser lists what it expected, which says little about the commonest slips."""
+    declared = PREFIXES.keys() | {name for name, _ in _DECLARATION.findall(code)}
+    if wide := re.search("[“”‘’，；。：？（）｛｝＜＞\u3000\u00a0]", code):
+        return f"{wide[0]!r} is not SPARQL's punctuation. Type its plain ASCII form"
+    if unknown := [name for name in _PREFIX.findall(code) if name not in declared]:
+        return f"the prefix {unknown[0]}: is not declared. Add a PREFIX line for it"
+    if code.count("{") != code.count("}"):
+        return f"it has {code.count('{')} {{ and {code.count('}')} }}"
+    return ""
+
+
+def _misspelt(text: str, keyword: str) -> str:
+    """Changes the word's third letter, keeping its case and every position in the text."""
+    # The new spelling must be unused, or a prefix declared in it could pass for the keyword.
+    unused = (new for new in "qxzj" if keyword[:2] + new + keyword[3:] not in text.lower())
+    if not (letter := next(unused, "")):
+        raise InputError(f"The query has too many names like {keyword}. Rename them.")
+
+    def misspell(found: re.Match[str]) -> str:
+        return found[0][:2] + (letter.upper() if found[0][2].isupper() else letter) + found[0][3:]
+
+    return re.sub(keyword, misspell, text, flags=re.I | re.A)
+
+
+def _syntax_error(text: str) -> SyntaxError | None:
+    try:
+        ox.Store().query(text, prefixes=PREFIXES)  # empty, for parsing cannot be had alone
+    except SyntaxError as error:
+        return error
+    except RuntimeError:
+        pass  # it parsed, and the real run will report what is wrong
+    return None
+
+
+def _graphs_named(text: str) -> list[str]:
+    code = _NOT_CODE.sub(lambda found: found[1] or " ", text)
+    prefixes = PREFIXES | {name: iri[1:-1] for name, iri in _DECLARATION.findall(code)}
+
+    def expanded(name: str) -> str:
+        prefix, _, rest = name.partition(":")
+        return name[1:-1] if name.startswith("<") else prefixes.get(prefix, "") + rest
+
+    return [expanded(name) for name in _FROM.findall(code)]
