@@ -1,0 +1,175 @@
+"""Batches: each import is one, added whole or not at all, and removing it undoes it."""
+
+import datetime
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ontoshelf.catalog import store, titles
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.readers.entry import Entry, Layout
+from ontoshelf.db.database import Database
+from ontoshelf.errors import NotFoundError
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_INSERT = f"""
+    INSERT INTO records (batch, layout, identity, keys, original, {", ".join(store.COLUMNS)})
+    VALUES ({", ".join("?" * (5 + len(store.COLUMNS)))})
+"""
+_CHANGED = " OR ".join(f"old.{name} IS NOT new.{name}" for name in store.COLUMNS)
+_LATEST = "id IN (SELECT max(id) FROM records WHERE batch = :batch GROUP BY identity)"
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    id: int
+    kind: Kind
+    name: str
+    created: str
+    books: int
+    vendors: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    batch: int | None  # None when there was nothing to keep
+    rows: int
+    added: int
+    updated: int
+
+
+class Batches:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self, kind: Kind | None = None) -> list[Batch]:
+        sql = """
+            SELECT b.id, kind, name, created, count(DISTINCT identity),
+                json_group_array(DISTINCT vendor) FILTER (WHERE vendor != '')
+            FROM batches b LEFT JOIN records r ON r.batch = b.id
+            WHERE kind = coalesce(?, kind) GROUP BY b.id
+        """
+        return [
+            Batch(key, Kind(of), name, created, books, tuple(sorted(json.loads(vendors))))
+            for key, of, name, created, books, vendors in self._db.execute(sql, (kind,))
+        ]
+
+    def book_ids(self, batch: int) -> list[int]:
+        sql = "SELECT DISTINCT b.id FROM records r JOIN books b USING (identity) WHERE batch = ?"
+        return sorted(key for (key,) in self._db.execute(sql, (batch,)))
+
+    def add(self, kind: Kind, name: str, digest: str, entries: Iterable[Entry]) -> Change:
+        """The same file again, if it changes no book, makes no second batch."""
+        db = self._db
+        with db.transaction():
+            earlier = db.value("SELECT max(id) FROM batches WHERE digest = ?", (digest,))
+            now = datetime.datetime.now().isoformat(" ", "seconds")
+            sql = "INSERT INTO batches (kind, name, digest, created) VALUES (?, ?, ?, ?)"
+            db.execute("SAVEPOINT batch")
+            batch = db.execute(sql, (kind, name, digest, now)).lastrowid or 0
+            rows = db.executemany(_INSERT, self._rows(batch, kind, entries)).rowcount
+            added, updated = self._publish(batch, kind)
+            if added or updated:
+                db.touch(kind)
+            elif earlier or not rows:
+                db.execute("ROLLBACK TO batch")
+                return Change(earlier, rows, 0, 0)
+            return Change(batch, rows, added, updated)
+
+    def keep_only(self, kind: Kind, batches: Iterable[int]) -> int:
+        """Retires the kind's other batches; of offers, only what the same vendors sent."""
+        kept = "SELECT value FROM json_each(:kept)"
+        with self._db.transaction():
+            self._db.execute(
+                f"""DELETE FROM records
+                WHERE batch IN (SELECT id FROM batches WHERE kind = :kind AND id NOT IN ({kept}))
+                AND (:kind != 'offers'
+                    OR vendor IN (SELECT vendor FROM records WHERE batch IN ({kept})))""",
+                {"kind": kind, "kept": store.id_list(batches)},
+            )
+            if removed := self._forget(kind):
+                self._db.touch(kind)
+            return removed
+
+    def remove(self, batch: int) -> int:
+        """Returns how many books went. One that another batch lists stays, as that lists it."""
+        db = self._db
+        with db.transaction():
+            kind = db.value("SELECT kind FROM batches WHERE id = ?", (batch,))
+            if kind is None:
+                raise NotFoundError(f"There is no batch {batch}. See `ontoshelf batches list`.")
+            db.execute("DELETE FROM records WHERE batch = ?", (batch,))
+            removed = self._forget(Kind(kind))
+            db.touch(kind)
+            return removed
+
+    def _rows(self, batch: int, kind: Kind, entries: Iterable[Entry]) -> Iterator[tuple[Any, ...]]:
+        layouts: dict[int, tuple[Layout, int]] = {}  # by id(), which is faster than a hash
+        seen: Counter[int] = Counter()
+        for entry in entries:
+            book = entry.book
+            if id(entry.layout) not in layouts:
+                layouts[id(entry.layout)] = entry.layout, self._add_layout(batch, entry.layout)
+            main, whole = titles.keys(book)
+            identity = _identity(kind, book, whole, entry.is_copy)
+            if not entry.is_copy:  # a row that repeats another is still a row of its own
+                seen[identity] += 1
+                identity += seen[identity]
+            keys = " ".join((main, whole if whole != main else "", book.isbn, *book.other_isbns))
+            original = None if kind is Kind.HOLDINGS else _encode(entry.original)
+            yield batch, layouts[id(entry.layout)][1], identity, keys, original, *store.to_row(book)
+
+    def _add_layout(self, batch: int, layout: Layout) -> int:
+        sql = "INSERT INTO layouts (batch, format, headings) VALUES (?, ?, ?)"
+        cursor = self._db.execute(sql, (batch, layout.format, _encode(layout.headings)))
+        return cursor.lastrowid or 0
+
+    def _publish(self, batch: int, kind: Kind) -> tuple[int, int]:
+        """Makes the batch's records the books' latest. Returns how many are new, and changed."""
+        db, names = self._db, {"batch": batch, "kind": kind}
+        updated = db.value(
+            f"""SELECT count(*) FROM records new JOIN books USING (identity)
+            JOIN records old ON old.id = books.record WHERE new.{_LATEST} AND ({_CHANGED})""",
+            names,
+        )
+        before = db.value("SELECT count(*) FROM books")
+        db.execute(
+            """INSERT INTO books (kind, identity, record, keys)
+            SELECT :kind, identity, id, keys FROM records WHERE batch = :batch ORDER BY id
+            ON CONFLICT (identity) DO UPDATE SET record = excluded.record, keys = excluded.keys""",
+            names,
+        )
+        return db.value("SELECT count(*) FROM books") - before, updated
+
+    def _forget(self, kind: Kind) -> int:
+        """After records are deleted, each book falls back on its latest one, or goes."""
+        db = self._db
+        orphan = "books.kind = :kind AND books.record NOT IN (SELECT id FROM records)"
+        db.execute(
+            f"""UPDATE books SET record = latest.id, keys = latest.keys
+            FROM (SELECT identity, max(id) AS id, keys FROM records
+                WHERE batch IN (SELECT id FROM batches WHERE kind = :kind) GROUP BY identity) latest
+            WHERE latest.identity = books.identity AND {orphan}""",
+            {"kind": kind},
+        )
+        db.execute("DELETE FROM batches WHERE id NOT IN (SELECT batch FROM records)")
+        return db.execute(f"DELETE FROM books WHERE {orphan}", {"kind": kind}).rowcount
+
+
+def _identity(kind: Kind, book: Book, title: str, is_copy: bool) -> int:
+    """What makes a row the same book in a later file.
+
+    An id is not enough, for lists number their rows from 1; nor is an ISBN, which volumes share.
+    """
+    owner = "" if kind is Kind.HOLDINGS else book.vendor
+    if book.source_id and not is_copy:
+        marks = [book.source_id, book.isbn or title]
+    elif book.isbn:
+        marks = [book.isbn, title]
+    else:
+        marks = [book.full_title, book.author, book.publisher, book.edition, str(book.year)]
+    digest = hashlib.blake2b("\n".join((kind, owner, *marks)).encode(), digest_size=8).digest()
+    return int.from_bytes(digest) >> 2  # leaves room in SQLite's 63 bits to count repeats

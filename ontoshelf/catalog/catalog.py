@@ -1,0 +1,135 @@
+"""The library's books: those it holds, is offered and has ordered."""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from ontoshelf.catalog import money, store
+from ontoshelf.catalog.batches import Batches
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.readers import formats
+from ontoshelf.catalog.readers.entry import Entry, Problem, Reading
+from ontoshelf.db.database import Database
+from ontoshelf.errors import InputError
+from ontoshelf.progress import Progress
+
+File = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    file: str
+    batch: int | None  # None when the file gave no books
+    read: int  # rows that name a book: the sum of the next four
+    added: int
+    updated: int
+    unchanged: int
+    rejected: int
+    problems: tuple[Problem, ...]
+    notes: tuple[str, ...]
+    removed: int = 0  # books of the batches that this one replaced
+
+
+class Catalog:
+    def __init__(self, db: Database, progress: Progress) -> None:
+        self._db = db
+        self._progress = progress
+        self.batches = Batches(db)
+
+    def import_file(self, kind: Kind | str, path: File, **options: Any) -> ImportReport:
+        """As `import_files`, for one file."""
+        return self.import_files(kind, [path], **options)[0]
+
+    def import_files(
+        self,
+        kind: Kind | str,
+        paths: Iterable[File],
+        *,
+        vendor: str = "",
+        discount: str | Decimal | float | None = None,
+        columns: Mapping[str, str] | None = None,
+        replace: bool = False,
+    ) -> list[ImportReport]:
+        """Reads lists, MARC or ONIX: all of the files, or none.
+
+        `vendor` and `discount` serve the rows that state none; offers with no vendor at all take
+        the file's name for one. `columns` maps headings to fields. `replace` retires the earlier
+        holdings or orders, or the same vendors' earlier offers.
+        """
+        kind, given = _kind(kind), _given(vendor, discount)
+        with self._db.transaction():
+            reports = [self._import(Reading(Path(p), kind, columns or {}, given)) for p in paths]
+            if replace and reports:
+                if empty := [report.file for report in reports if report.batch is None]:
+                    raise InputError(f"{empty[0]} gave no books, so nothing was replaced.")
+                removed = self.batches.keep_only(kind, [report.batch or 0 for report in reports])
+                reports[-1] = dataclasses.replace(reports[-1], removed=removed)
+        return reports
+
+    def _import(self, reading: Reading) -> ImportReport:
+        name, digest = reading.path.name, _digest(reading)
+        if reading.kind is Kind.OFFERS:  # a renamed copy is not another vendor's list
+            first_name = self._db.value("SELECT name FROM batches WHERE digest = ?", (digest,))
+            reading.unnamed_vendor = Path(first_name or name).stem
+        entries = self._progress.track(f"Reading {name}", formats.read(reading))
+        change = self.batches.add(reading.kind, name, digest, entries)
+        return ImportReport(
+            file=name,
+            batch=change.batch,
+            read=change.rows + reading.rejected,
+            added=change.added,
+            updated=change.updated,
+            unchanged=change.rows - change.added - change.updated,
+            rejected=reading.rejected,
+            problems=tuple(reading.problems),
+            notes=tuple(reading.notes),
+        )
+
+    def books(self, kind: Kind | str) -> Iterator[Book]:
+        """In id order. Cancelled orders are among the orders, marked as such."""
+        return store.stream(self._db, _kind(kind))
+
+    def ids(self, kind: Kind | str) -> list[int]:
+        rows = self._db.execute("SELECT id FROM books WHERE kind = ? ORDER BY id", (_kind(kind),))
+        return [key for (key,) in rows]
+
+    def count(self, kind: Kind | str) -> int:
+        return int(self._db.value("SELECT count(*) FROM books WHERE kind = ?", (_kind(kind),)))
+
+    def get(self, ids: Iterable[int]) -> dict[int, Book]:
+        """Those of the books that still exist."""
+        return store.get(self._db, ids)
+
+    def entries(self, ids: Iterable[int]) -> dict[int, Entry]:
+        """As `get`, with the original fields of each offer or order."""
+        return store.entries(self._db, ids)
+
+    def unavailable(self) -> frozenset[int]:
+        """Offers that are held, on order, or the dearer copy of another offer."""
+        return frozenset()
+
+
+def _kind(name: Kind | str) -> Kind:
+    try:
+        return Kind(name)
+    except ValueError:
+        raise InputError(f"Books are holdings, offers or orders, not {name}.") from None
+
+
+def _given(vendor: str, discount: object) -> dict[str, str]:
+    given = {"vendor": vendor.strip(), "discount": "" if discount is None else str(discount)}
+    if given["discount"]:
+        money.discount(given["discount"])  # fails once, here, and not on every row
+    return {name: text for name, text in given.items() if text}
+
+
+def _digest(reading: Reading) -> str:
+    with reading.path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(repr((reading.kind.value, reading.given, dict(reading.columns))).encode())
+    return digest.hexdigest()

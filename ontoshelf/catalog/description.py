@@ -1,0 +1,103 @@
+"""Dates, extents, sizes and numerals, as catalogues write them."""
+
+import datetime
+import re
+import unicodedata
+
+_NUMERALS = str.maketrans(
+    "〇零○一二两三四五六七八九壹贰叁肆伍陆柒捌玖拾", "0001223456789123456789十"
+)
+_DATE = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:(\d\d)(?:\d\d)?(?!\d)|[-./年]\s*(\d\d?)(?!\d))?")
+_MONTH_FIRST = re.compile(r"(\d\d?)[-./](?:(\d\d?)[-./])?\d{4}")
+_MONTHS = re.compile("(jan)|(feb)|(mar)|(apr)|(may)|(jun)|(jul)|(aug)|(sep)|(oct)|(nov)|(dec)")
+_SET = re.compile(r"([\d一二两三四五六七八九十]{1,3})\s*(?:册|卷|v\b|vols?\b|volumes)")
+_FORMATS = {8: 37, 12: 25, 16: 26, 18: 23, 20: 21, 24: 19, 32: 19, 36: 18, 48: 17, 64: 13, 128: 9}
+_LANGUAGES = {
+    "zh": "chi zho chinese 中文 汉语 简体中文 繁体中文",
+    "en": "eng english 英文 英语",
+    "ja": "jpn japanese 日文 日语",
+    "ko": "kor korean 韩文 韩语",
+    "fr": "fre fra french 法文 法语",
+    "de": "ger deu german 德文 德语",
+    "es": "spa spanish 西班牙文 西班牙语",
+    "ru": "rus russian 俄文 俄语",
+    "it": "ita italian 意大利文 意大利语",
+}
+
+
+def number(text: str) -> int | None:
+    """18, 十八, 一七七, 一百零二 or 二〇二四."""
+    digits = text.translate(_NUMERALS)
+    if digits.isdecimal():
+        return int(digits[:18])
+    found = re.fullmatch(r"(?:(\d)百0?)?(?:(\d?)(十))?(\d?)", digits)
+    if not found or not digits:
+        return None
+    tens = int(found[2] or 1) if found[3] else 0
+    return 100 * int(found[1] or 0) + 10 * tens + int(found[4] or 0)
+
+
+def date(text: str) -> tuple[int | None, int | None]:
+    """The year and month of first publication.
+
+    2024.1 is October, which lost its zero when a spreadsheet made a number of it.
+    """
+    text = unicodedata.normalize("NFKC", text).lower().translate(_NUMERALS)
+    if re.fullmatch(r"[2-5]\d{4}", text) and not text.startswith("20"):  # Excel's count of days
+        day = datetime.date(1899, 12, 30) + datetime.timedelta(int(text))
+        return day.year, day.month
+    found = _DATE.search(text)
+    if not found:
+        return None, None
+    month = 10 if text == f"{found[1]}.1" else int(found[2] or found[3] or _month(text))
+    return int(found[1]), month if 1 <= month <= 12 else None
+
+
+def _month(text: str) -> int:
+    """The month of a date that ends in its year; 0 for 03/04/2024, which could be either."""
+    if named := _MONTHS.search(text):
+        return named.lastindex or 0
+    found = _MONTH_FIRST.match(text)
+    possible = {int(part) for part in found.groups() if part and int(part) <= 12} if found else ()
+    return min(possible) if len(possible) == 1 else 0
+
+
+def pages(extent: str) -> int | None:
+    """17,269页 is 269 pages after 17 of front matter; 2册(305;254页) is 559."""
+    text = unicodedata.normalize("NFKC", extent).lower()
+    if re.fullmatch(r"\d,\d{3}", text):
+        text = text.replace(",", "")
+    if not re.fullmatch(r"[\d., ]+", text):
+        counted = re.search(r"[\d,;\[\] ]*\d\]?\s*(?:页|叶|面|p|s\b)", text)
+        text = counted[0] if counted else ""
+    runs = [re.findall(r"\d{1,5}", volume) for volume in text.split(";")]
+    return sum(max(map(int, run)) for run in runs if run) or None
+
+
+def volumes(text: str) -> int | None:
+    """How many volumes an extent, price or title says the set has: 2册, 全三册, 3 v."""
+    found = _SET.search(unicodedata.normalize("NFKC", text).lower())
+    return number(found[1]) if found else None
+
+
+def height(size: str) -> int | None:
+    """Centimetres, from 24cm, 23×31cm (height first), 185mm×260mm (width first) or 16开."""
+    text = unicodedata.normalize("NFKC", size).lower()
+    if folds := re.search(r"(\d+)\s*[开k]|1/(\d+)", text):
+        return _FORMATS.get(int(folds[1] or folds[2]))
+    figures = [float(figure) for figure in re.findall(r"\d{1,4}(?:\.\d+)?", text)]
+    if not figures or text.isdecimal():  # a bare 16 or 32 is a format as often as a height
+        return _FORMATS[int(text)] if text in ("8", "16", "32", "64") else _whole(figures)
+    if "mm" in text or max(figures) > 100:
+        return round(max(figures) / 10)
+    return round(max(figures) * 2.54) if "in" in text else _whole(figures)
+
+
+def _whole(figures: list[float]) -> int | None:
+    return round(figures[0]) or None if figures else None
+
+
+def language(text: str) -> str:
+    name = text.lower()
+    tag = next((tag for tag, names in _LANGUAGES.items() if name in names.split()), name)
+    return tag[:2] if re.fullmatch(r"[a-z]{2}([-_]\w+)?", tag) else tag

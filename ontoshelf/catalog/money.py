@@ -1,0 +1,125 @@
+"""Prices, discounts and totals, in exact decimals."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.errors import InputError
+
+CENT = Decimal("0.01")
+FULL_PRICE = Decimal(1)
+LEAST_PLAIN_DISCOUNT = Decimal("0.35")  # below this, "25%" more likely means 25% off
+_CURRENCIES = {  # where one name holds another, the longer comes first
+    "HKD": "HK$ 港币 港元",
+    "TWD": "NT$ NTD 新台币 台币",
+    "AUD": "AU$ A$ 澳元",
+    "CAD": "CA$ C$ 加元",
+    "SGD": "SG$ 新加坡元",
+    "USD": "$ 美元 美金",
+    "EUR": "€ 欧元",
+    "GBP": "£ 英镑",
+    "JPY": "JP¥ 日元 円",
+    "KRW": "₩ 韩元",
+    "CNY": "RMB 人民币 ¥ 元",
+}
+_OTHER_CODES = re.compile(r"(?<![A-Z])(CHF|NZD|INR|RUB|SEK|NOK|DKK|PLN|BRL|ZAR|MOP|MYR)(?![A-Z])")
+_PLAIN = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,2})?")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*")
+_ASIDE = re.compile(r"\([^()]*[^\d.,()][^()]*\)|[全共]\s*\d+\s*[册卷本]")
+_GROUPED = re.compile(r"(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d{1,2}|\d{2}00+|\d{4,}))?")
+_CONTINENTAL = re.compile(r"(\d+|[1-9]\d{0,2}(?:\.\d{3})+),(\d{1,2})")
+_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
+
+
+def currency(text: str) -> str:
+    """The ISO code of the currency that the text names, or ""."""
+    text = unicodedata.normalize("NFKC", text).upper()
+    if stated := _OTHER_CODES.search(text):
+        return stated[1]
+    for code, names in _CURRENCIES.items():
+        if code in text:
+            return code
+        if code != "USD" and code != "CNY" and any(name in text for name in names.split()):
+            return code
+    return next((c for c in ("USD", "CNY") if any(n in text for n in _CURRENCIES[c].split())), "")
+
+
+def amount(text: str) -> Decimal | None:
+    """The one sum that the text states, such as CNY298.00(全3册); None if it has no figure."""
+    if _PLAIN.fullmatch(text):
+        return Decimal(text).quantize(CENT)
+    folded = unicodedata.normalize("NFKC", text)
+    figures = _NUMBER.findall(_ASIDE.sub("", folded))
+    if not figures:
+        return None
+    if len(figures) > 1 or len(figures[0]) > 20 or re.search(r"^\D*[-−]\D*\d|^\(.*\)$", folded):
+        raise InputError(f"{text} is not one sum of money. Write it as 58.00.")
+    figure = re.sub("[ '’]", "", figures[0])
+    found = _GROUPED.fullmatch(figure) or _CONTINENTAL.fullmatch(figure)
+    if not found:
+        raise InputError(f"{text} can be read in two ways. Write it as 1234.00 or 1.23.")
+    value = Decimal(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}")
+    return cents(value * (10_000 if "万" in folded else 1))
+
+
+def discount(text: str) -> Decimal:
+    """The share of the list price that is paid: 0.75, 75%, 75折, 7.5折 and 25% off are one."""
+    folded = unicodedata.normalize("NFKC", text).lower().translate(_DIGITS).replace(",", ".")
+    found = re.fullmatch(r"(\d{0,3}\.\d{1,15}|\d{1,3})(%off|%|折|)", "".join(folded.split()))
+    value, unit = (Decimal(found[1]), found[2]) if found else (Decimal(0), "")
+    if unit == "%off":
+        value = 1 - value / 100
+    elif unit == "%" or value > 10:
+        value /= 100
+    elif value > 1 or (unit == "折" and value == 1):
+        value /= 10
+    if not 0 < value <= 1:
+        raise InputError(f"{text} is not a discount. Write it as 0.75, 75% or 75折.")
+    if value < LEAST_PLAIN_DISCOUNT and unit in ("", "%"):
+        raise InputError(f"{text} could be what is paid or what is taken off. Write 折 or % off.")
+    return value.normalize()
+
+
+def cents(value: Decimal) -> Decimal:
+    return value.quantize(CENT, ROUND_HALF_UP)
+
+
+def net(price: Decimal, copies: int, share: Decimal | None) -> Decimal:
+    """实洋 of one line, rounded once, as an invoice does."""
+    return cents(price * copies * (share or FULL_PRICE))
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    currency: str
+    titles: int  # 种
+    sets: int  # 套
+    volumes: int  # 册
+    list_total: Decimal  # 码洋
+    net_total: Decimal  # 实洋
+    unpriced: int  # titles that the two sums leave out
+
+
+def totals(lines: Iterable[Book]) -> list[Totals]:
+    """One for each currency, for they are never added together."""
+    by_currency: dict[str, list[Book]] = {}
+    for book in lines:
+        by_currency.setdefault(book.currency, []).append(book)
+    return [total(books, code) for code, books in sorted(by_currency.items())]
+
+
+def total(books: list[Book], code: str) -> Totals:
+    """The totals of lines in one currency. A line that states no copies is for one."""
+    priced = [(b.price, b.copies or 1, b.discount) for b in books if b.price is not None]
+    return Totals(
+        currency=code,
+        titles=len(books),
+        sets=sum(book.copies or 1 for book in books),
+        volumes=sum((book.copies or 1) * book.volumes for book in books),
+        list_total=sum((price * copies for price, copies, _ in priced), cents(Decimal(0))),
+        net_total=sum((net(*line) for line in priced), cents(Decimal(0))),
+        unpriced=len(books) - len(priced),
+    )

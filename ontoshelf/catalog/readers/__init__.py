@@ -1,0 +1,1 @@
+"""Turns each format that books come in into entries."""

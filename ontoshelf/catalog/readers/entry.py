@@ -1,0 +1,152 @@
+"""What every reader gives: books made from the text of their fields."""
+
+import functools
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from ontoshelf.catalog import description, isbn, money
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.errors import InputError
+
+NOTHING = frozenset(
+    ["无", "暂无", "不详", "[不详]", "-", "--", "—", "/", "N/A", "n/a", "#N/A", "NULL"]
+)
+_CANCELLED = re.compile(r"退订|取消|撤[销订]|作废|删除|cancel|void", re.I)
+_remembered = functools.lru_cache(maxsize=1 << 14)  # a list repeats its prices, dates and sizes
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How to read an entry's original fields: a table's headings, or a format's name."""
+
+    format: str  # "table", "cnmarc", "marc21" or "onix"
+    headings: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Entry:
+    book: Book
+    layout: Layout
+    original: list[Any]  # a row's cells, or a MARC record's fields
+    row: int = 0
+    is_copy: bool = False  # the file has a row for each physical copy
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    sheet: str
+    row: int  # in MARC and ONIX, the record's number
+    cause: str
+    rejected: bool  # otherwise the book was read, without the faulty field
+
+    def __str__(self) -> str:
+        return f"{self.sheet + ', ' if self.sheet else ''}row {self.row}: {self.cause}"
+
+
+@dataclass
+class Reading:
+    """One file being read: what the user says of it, and what the reader has to say in turn."""
+
+    path: Path
+    kind: Kind
+    columns: Mapping[str, str] = field(default_factory=dict)  # heading: field
+    given: dict[str, str] = field(default_factory=dict)  # for rows that lack these fields
+    unnamed_vendor: str = ""  # for rows whose vendor nobody states
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    sheet: str = ""
+
+    def reject(self, row: int, cause: str) -> None:
+        self.problems.append(Problem(self.sheet, row, cause, rejected=True))
+
+    def warn(self, row: int, cause: str) -> None:
+        self.problems.append(Problem(self.sheet, row, cause, rejected=False))
+
+    @property
+    def rejected(self) -> int:
+        return sum(problem.rejected for problem in self.problems)
+
+    def book(self, row: int, texts: Mapping[str, str]) -> Book:
+        """A book from the text of its fields, under the names that `Book` gives them."""
+        fields: dict[str, Any] = {"title": "", "vendor": self.unnamed_vendor, **self.given, **texts}
+        for name, read in _READERS.items():
+            if name in fields and (text := fields.pop(name)):
+                try:
+                    fields.update(read(text))
+                except InputError as error:
+                    self.warn(row, f"{name}: {error}")
+        if "bad_isbn" in fields:
+            self.warn(row, isbn.fault(fields["bad_isbn"]))
+        return Book(**fields)
+
+
+def _isbns(text: str) -> dict[str, Any]:
+    if found := isbn.parse(text):
+        return {"isbn": found[0], "other_isbns": found[1:]}
+    return {"bad_isbn": text} if isbn.fault(text) else {}
+
+
+@_remembered
+def _price(text: str) -> dict[str, Any]:
+    found = {
+        "price": money.amount(text) or None,  # lists write 0 where they have no price
+        "currency": money.currency(text),
+        "volumes": description.volumes(text),
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+@_remembered
+def _date(text: str) -> dict[str, Any]:
+    year, month = description.date(text)
+    if year is None and re.search("[1-9]", text):
+        raise InputError(f"{text} has no year of four digits.")
+    return {"year": year, "month": month}
+
+
+@_remembered
+def _extent(text: str) -> dict[str, Any]:
+    return {"pages": description.pages(text), "volumes": description.volumes(text) or 1}
+
+
+@_remembered
+def _discount(text: str) -> dict[str, Decimal]:
+    return {"discount": money.discount(text)} if text.strip("0.") else {}
+
+
+@_remembered
+def count(text: str) -> int:
+    """Copies or volumes: 2, 2.0, 2册 or 两套."""
+    found = description.number(re.sub(r"[.,]0*$|[全共册本套卷\s]", "", text))
+    if found is None or found > 100_000:
+        raise InputError(f"{text} is not a whole number.")
+    return found
+
+
+def _split(text: str, separator: re.Pattern[str]) -> tuple[str, ...]:
+    return tuple(part for each in separator.split(text) if (part := each.strip()))
+
+
+_BETWEEN_CLASSES = re.compile(r"[;；|\n]|[,，、 ]+(?=[A-Z]{1,2}\d)")
+_BETWEEN_SUBJECTS = re.compile(r"[;；|\n]")
+# In this order: a price's own currency and a column of volumes overrule what was read before.
+_READERS: dict[str, Callable[[str], dict[str, Any]]] = {
+    "isbn": _isbns,
+    "year": _date,
+    "volumes": lambda text: {"stated_volumes": count(text)},
+    "pages": _extent,
+    "currency": _remembered(lambda text: {"currency": money.currency(text) or text.upper()}),
+    "price": _price,
+    "stated_volumes": lambda stated: {"volumes": stated},
+    "discount": _discount,
+    "copies": lambda text: {"copies": count(text)},
+    "height": _remembered(lambda text: {"height": description.height(text)}),
+    "language": _remembered(lambda text: {"language": description.language(text)}),
+    "classes": _remembered(lambda text: {"classes": _split(text, _BETWEEN_CLASSES)}),
+    "subjects": lambda text: {"subjects": _split(text, _BETWEEN_SUBJECTS)},
+    "status": lambda text: {"cancelled": bool(_CANCELLED.search(text))},
+}
