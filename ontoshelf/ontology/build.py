@@ -1,34 +1,118 @@
-"""The ontology's stage of a build."""
+"""The ontology's stage of a build: gather, place, define, classify, validate, write."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from ontoshelf.catalog.book import Kind
+from ontoshelf.catalog.catalog import Catalog
+from ontoshelf.crawler.pages import Pages
+from ontoshelf.db.database import Database
+from ontoshelf.errors import BuildError
+from ontoshelf.ontology.built import Built
 from ontoshelf.ontology.gathering import Gathering, named
-from ontoshelf.ontology.headings import count_headings
-from ontoshelf.ontology.ids import to_iri
-from ontoshelf.ontology.model import Origin
-from ontoshelf.ontology.names import ASSERTED_FILE, INFERRED_FILE
-from ontoshelf.ontology.owl.statements import describe_link, describe_subject
-from ontoshelf.ontology.rdf import flatten, ntriples
-from ontoshelf.ontology.review.rulings import Rulings
+from ontoshelf.ontology.headings import Heading, count_headings
+from ontoshelf.ontology.hypernyms.learning import Learner
+from ontoshelf.ontology.hypernyms.reading import Reading
+from ontoshelf.ontology.issued import Issued
+from ontoshelf.ontology.model import Link, Origin
+from ontoshelf.ontology.owl.classifying import classify
+from ontoshelf.ontology.owl.hermit import Hermit
+from ontoshelf.ontology.placing import define, is_open, place, placeable
+from ontoshelf.ontology.settings import OntologySettings
+from ontoshelf.ontology.validating import validate_subjects
+from ontoshelf.progress import Progress
+from ontoshelf.topics.topics import Topics
 
 
 @dataclass(frozen=True)
 class OntologyReport:
     subjects: int
-    links: int
+    learned_links: int
+    defined_classes: int
+    inferred_links: int
+    links_to_review: int
+    origins: dict[str, int]  # how many subjects come from each
+    unsatisfiable: tuple[str, ...]  # the labels of the classes that were set aside
 
 
-def build(folder: Path, schemes, topics, catalog, settings) -> OntologyReport:
-    gathering = Gathering(schemes, Rulings())
-    for heading in count_headings(catalog.books(Kind.HOLDINGS), settings.heading_books).values():
-        gathering.admit(named(heading.label, Origin.HEADING))
-    gathering.admit_terms(topics.terms())
-    taxonomy = gathering.taxonomy
-    statements = [s for subject in taxonomy.subjects.values() for s in describe_subject(subject)]
-    statements += [s for link in taxonomy.all_links() for s in describe_link(link)]
-    triples = flatten(statements, lambda id: to_iri(id, settings.base))
-    (folder / ASSERTED_FILE).write_text(ntriples(triples), "utf-8")
-    (folder / INFERRED_FILE).write_text("", "utf-8")
-    return OntologyReport(len(taxonomy.subjects), len(taxonomy.all_links()))
+@dataclass(frozen=True)
+class OntologyBuild:
+    db: Database
+    topics: Topics
+    pages: Pages
+    catalog: Catalog
+    settings: OntologySettings
+    progress: Progress
+
+    def run(self, gathering: Gathering, folder: Path) -> OntologyReport:
+        pages = self.progress.track("Finding hypernyms", self.pages.all(), self.pages.count())
+        reading = Reading(self.db, pages)
+        self.progress.start("Placing subjects")
+        headings = count_headings(self.catalog.books(Kind.HOLDINGS), self.settings.heading_books)
+        terms = self.topics.terms()
+        for heading in headings.values():
+            gathering.admit(named(heading.label, Origin.HEADING))
+        gathering.admit_terms(terms)
+        gathering.admit_branches(reading)
+        gathering.close()
+        doubtful = self._learn(gathering, reading, headings)
+        gathering.admit_former(Issued(self.db).subjects())
+
+        self.progress.start("Classifying with HermiT")
+        hermit = Hermit(self.settings.reasoner_minutes)
+        inferences = classify(gathering.taxonomy, gathering.rulings.refused, hermit)
+        built = Built(self.settings.base, gathering.taxonomy, inferences)
+        built.doubtful = [link for link in doubtful if is_open(built.classified, link)]
+        built.terms = {term.key: (term.score, term.frequency) for term in terms}
+
+        self.progress.start("Validating")
+        self._validate(built)
+        built.save(folder)
+        return self._report(built)
+
+    def _learn(
+        self, gathering: Gathering, reading: Reading, headings: Mapping[str, Heading]
+    ) -> list[Link]:
+        ids = placeable(gathering)
+        pages = self.topics.term_pages()
+        subjects = gathering.taxonomy.subjects.items()
+        learner = Learner(gathering)
+        learner.read(reading)
+        learner.analyse(sorted(ids))
+        learner.shelve({id: used for key, used in headings.items() if (id := gathering.find(key))})
+        learner.compare({id: pages[s.term] for id, s in subjects if s.term in pages}, ids)
+        doubtful = place(gathering, learner.links(), ids, self.settings.confidence)
+        define(gathering, learner.splits)
+        return doubtful
+
+    def _validate(self, built: Built) -> None:
+        issued = Issued(self.db)
+        changed = issued.changed(built.classified)
+        validation = validate_subjects(built, changed)
+        if not validation.conforms:
+            first = validation.findings[0]
+            raise BuildError(
+                f"The subject {first.subject} breaks a shape: {first.message} "
+                "Correct it, or undo the decision that made it so."
+            )
+        issued.record(built.classified, changed)
+
+    def _report(self, built: Built) -> OntologyReport:
+        aside = [built.stated.subjects[id].caption for id in built.inferences.unsatisfiable]
+        if aside:
+            self.progress.note(
+                f"Unsatisfiable, and set aside: {', '.join(aside)}. `ontoshelf explain` shows why."
+            )
+        taxonomy, inferred = built.classified, len(built.inferred_links())
+        origins = Counter(s.origin.value for s in taxonomy.subjects.values() if not s.deprecated)
+        return OntologyReport(
+            origins.total(),
+            sum(link.origin is Origin.LEARNED for link in taxonomy.all_links()) - inferred,
+            len(taxonomy.compounds),
+            inferred,
+            len(built.doubtful),
+            dict(origins),
+            tuple(aside),
+        )

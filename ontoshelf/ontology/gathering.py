@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from ontoshelf.ontology.hypernyms.reading import Reading
 from ontoshelf.ontology.ids import mint
 from ontoshelf.ontology.lexicon import Lexicon, name_key
 from ontoshelf.ontology.model import Link, Origin, Subject, label_of
+from ontoshelf.ontology.review.retiring import in_use, retire
 from ontoshelf.ontology.review.rulings import Rulings
 from ontoshelf.ontology.schemes.combining import combine
 from ontoshelf.ontology.schemes.scheme import Scheme
@@ -33,7 +35,8 @@ class Gathering:
     def __init__(self, schemes: Sequence[Scheme], rulings: Rulings) -> None:
         stated, self.replaced = combine(schemes)
         self.rulings = rulings
-        self.taxonomy = Taxonomy(axioms=stated.axioms)
+        axioms = dict.fromkeys(stated.axioms, True) | rulings.axioms
+        self.taxonomy = Taxonomy(axioms=[axiom for axiom, wanted in axioms.items() if wanted])
         for subject in (rulings.kept | stated.subjects).values():
             self.taxonomy.add(rulings.amended(subject))
         for link in rulings.links.values():
@@ -57,10 +60,35 @@ class Gathering:
             id = self.admit(named(term.label, Origin.LEARNED))
             self._put(with_term(self.taxonomy.subjects[id], term))
 
+    def admit_branches(self, reading: Reading) -> None:
+        """A page that sets out the branches of a subject names them, however rare they are."""
+        for _, mentions in reading:
+            for kind, [name, *_], [whole, *_], _ in mentions:
+                if kind == "section" and self.find(name_key(whole)):
+                    self.admit(named(name, Origin.LEARNED))
+
+    def admit_former(self, former: Iterable[Subject]) -> None:
+        """A published IRI whose name another subject has taken remains, and leads to that one."""
+        for subject in former:
+            if subject.id not in self.taxonomy.subjects and subject.id not in self.rulings.dropped:
+                heir = self.replaced.get(subject.id) or self.find(name_key(subject.label))
+                if heir:
+                    self.taxonomy.add(subject._replace(deprecated=True, successor=heir))
+
+    def find(self, key: str) -> str | None:
+        """The subject in use that a name means."""
+        return in_use(self.taxonomy.subjects, self.lexicon.find(key))
+
+    def close(self) -> None:
+        """Ends the gathering, by carrying out the decisions that take subjects out of use."""
+        retired = retire(self.taxonomy, self.rulings)
+        if retired is not self.taxonomy:
+            self.taxonomy, self.lexicon = retired, Lexicon(retired)
+
     def _put(self, subject: Subject) -> None:
         self.taxonomy.add(self.rulings.amended(subject))
         self.lexicon.add(self.taxonomy.subjects[subject.id])
 
     def _link_stated(self, link: Link) -> None:
         child, parent = (self.replaced.get(id, id) for id in (link.child, link.parent))
-        self.taxonomy.link(Link(child, parent, link.origin, link.confidence, link.evidence))
+        self.taxonomy.link(link._replace(child=child, parent=parent))

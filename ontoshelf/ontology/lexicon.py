@@ -1,32 +1,18 @@
 """Finds the subject that a word or phrase names."""
 
-import re
 from collections import defaultdict
 
 from ontoshelf.ontology.model import Origin, Subject
 from ontoshelf.ontology.taxonomy import Taxonomy
-from ontoshelf.text.folding import HAN, fold, has_han
+from ontoshelf.topics.terms.spelling import key_of
 
-_PLURALS = (
-    (re.compile(r"(?<=\w\w)ies$"), "y"),
-    (re.compile(r"(?:(?<=ss)|(?<=sh)|(?<=ch)|(?<=x))es$"), ""),
-    (re.compile(r"(?<=[a-z]{2}[^isu\W])(?<!ic)s$"), ""),
-)
-_SPACE_BY_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 # A short caption deep in a classification leans on its context: 设计 there is 桥梁设计.
 SHORT_CAPTION, DEEP = 2, 3
 
 
 def name_key(label: str) -> str:
     """One spelling for a name, whatever its script, case, hyphens and number."""
-    key = fold(label.replace("-", " "))
-    if has_han(key):
-        return _SPACE_BY_HAN.sub("", key) if " " in key else key
-    if key.endswith("s"):
-        for plural, ending in _PLURALS:
-            if (singular := plural.sub(ending, key)) != key:
-                return singular
-    return key
+    return key_of(label.replace("-", " "))
 
 
 class Lexicon:
@@ -45,13 +31,13 @@ class Lexicon:
                     index[key].append(subject.id)
                     self._found.pop(key, None)
 
-    def all(self, key: str) -> list[str]:
+    def every(self, key: str) -> list[str]:
         """Every subject with this label or, failing that, this synonym."""
         return self._labels.get(key) or self._synonyms.get(key) or []
 
     def find(self, key: str) -> str | None:
         """The one subject that a name means when it stands alone, if there is one."""
-        if not (ids := self.all(key)):
+        if not (ids := self.every(key)):
             return None
         if key not in self._found:
             self._found[key] = self._choose(key, ids)
@@ -59,6 +45,7 @@ class Lexicon:
 
     def _choose(self, key: str, ids: list[str]) -> str | None:
         subjects = self._taxonomy.subjects
+        ids = [id for id in ids if not subjects[id].deprecated] or ids
         own = [id for id in ids if subjects[id].origin not in (Origin.SCHEME, Origin.OUTLINE)]
         if own:
             return own[0]

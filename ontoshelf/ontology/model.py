@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -66,8 +65,7 @@ class Subject(NamedTuple):
         return cls(id, labels, Origin(origin), synonyms, notation, scheme, term, notes, *rest)
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     kind: str
     weight: float  # the chance that a link is right, given this alone
     sentence: str = ""
@@ -75,10 +73,14 @@ class Evidence:
     date: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     child: str
     parent: str
     origin: Origin
     confidence: float = 1.0
     evidence: tuple[Evidence, ...] = ()  # strongest first
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> Link:
+        child, parent, origin, confidence, evidence = row
+        return cls(child, parent, Origin(origin), confidence, tuple(map(Evidence._make, evidence)))

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ontoshelf.db.database import Database
-from ontoshelf.ontology.build import OntologyReport, build
 from ontoshelf.ontology.gathering import Gathering
-from ontoshelf.ontology.review.rulings import Rulings
+from ontoshelf.ontology.review.decisions import Decisions
 from ontoshelf.ontology.schemes.importing import SchemeReport, import_scheme
 from ontoshelf.ontology.schemes.store import Schemes
 from ontoshelf.ontology.settings import OntologySettings
@@ -18,6 +17,7 @@ from ontoshelf.progress import Progress
 if TYPE_CHECKING:
     from ontoshelf.catalog.catalog import Catalog
     from ontoshelf.crawler.pages import Pages
+    from ontoshelf.ontology.build import OntologyReport
     from ontoshelf.topics.topics import Topics
 
 
@@ -31,6 +31,7 @@ class Ontology:
     ) -> None:
         self.base = settings.base
         self.schemes = Schemes(db)
+        self._db = db
         self._settings = settings
         self._progress = progress
 
@@ -41,8 +42,14 @@ class Ontology:
 
     def labels(self) -> set[str]:
         """The names that people have given: the outline's, schemes' and cataloguers'."""
-        subjects = Gathering(self.schemes.all(), Rulings()).taxonomy.subjects.values()
+        subjects = self._gathering().taxonomy.subjects.values()
         return {label.value for subject in subjects for label in subject.labels}
 
     def build(self, folder: Path, topics: Topics, pages: Pages, catalog: Catalog) -> OntologyReport:
-        return build(folder, self.schemes.all(), topics, catalog, self._settings)
+        from ontoshelf.ontology.build import OntologyBuild
+
+        stage = OntologyBuild(self._db, topics, pages, catalog, self._settings, self._progress)
+        return stage.run(self._gathering(), folder)
+
+    def _gathering(self) -> Gathering:
+        return Gathering(self.schemes.all(), Decisions(self._db).rulings())

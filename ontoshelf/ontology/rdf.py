@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from ontoshelf.ontology.model import Text
 from ontoshelf.ontology.names import EQUIVALENT, OWL, RDF, SUBCLASS, TYPE
 
 FIRST, REST, NIL = RDF + "first", RDF + "rest", RDF + "nil"
+MEMBERS = OWL + "members"
 _ORDERED = {OWL + "propertyChainAxiom"}  # every other list in OWL is a set
 _OF_EXPRESSIONS = {SUBCLASS, EQUIVALENT, OWL + "disjointWith"}
 
@@ -57,10 +58,20 @@ def mentioned(statement: Iterable[Node]) -> Iterator[str]:
             yield from mentioned(node.nodes)
 
 
-def renamed(statement: Statement, rename: Callable[[str], str]) -> Statement:
-    """The statement with each IRI replaced."""
-    [found] = nest(flatten([statement], rename))
-    return found
+def excluding(axiom: Statement, ids: Set[str]) -> Statement | None:
+    """What an axiom still says once these are gone. The rest of a disjoint set stay disjoint."""
+    subject, predicate, node = axiom
+    if ids.isdisjoint(mentioned(axiom)):
+        return axiom
+    if isinstance(subject, Blank) and isinstance(members := subject.get(MEMBERS), Items):
+        rest = [member for member in members.nodes if ids.isdisjoint(mentioned([member]))]
+        if len(rest) > 1:
+            return blank((MEMBERS, items(*rest))), predicate, node
+    return None
+
+
+def renamed(statements: Iterable[Statement], rename: Callable[[str], str]) -> list[Statement]:
+    return nest(flatten(statements, rename))
 
 
 def flatten(

@@ -1,10 +1,10 @@
 """The subjects and their links, kept free of cycles."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 
 from ontoshelf.ontology.model import Link, Subject
-from ontoshelf.ontology.rdf import Statement
+from ontoshelf.ontology.rdf import Statement, excluding
 
 
 @dataclass
@@ -13,6 +13,23 @@ class Taxonomy:
     links: dict[str, dict[str, Link]] = field(default_factory=dict)  # by child, then parent
     compounds: dict[str, tuple[str, str]] = field(default_factory=dict)  # head and modifier
     axioms: list[Statement] = field(default_factory=list)  # from OWL files and cataloguers
+
+    def copy(self) -> "Taxonomy":
+        links = {child: dict(own) for child, own in self.links.items()}
+        return Taxonomy(dict(self.subjects), links, dict(self.compounds), list(self.axioms))
+
+    def without(self, ids: Set[str]) -> "Taxonomy":
+        """A copy that neither has these subjects nor speaks of them."""
+        return Taxonomy(
+            {id: subject for id, subject in self.subjects.items() if id not in ids},
+            {
+                child: {parent: link for parent, link in own.items() if parent not in ids}
+                for child, own in self.links.items()
+                if child not in ids
+            },
+            {id: pair for id, pair in self.compounds.items() if ids.isdisjoint((id, *pair))},
+            [rest for axiom in self.axioms if (rest := excluding(axiom, ids))],
+        )
 
     def add(self, subject: Subject) -> None:
         self.subjects[subject.id] = subject
@@ -32,6 +49,12 @@ class Taxonomy:
 
     def parents(self, id: str) -> Mapping[str, Link]:
         return self.links.get(id, {})
+
+    def children(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for link in self.all_links():
+            found.setdefault(link.parent, []).append(link.child)
+        return found
 
     def all_links(self) -> list[Link]:
         return [link for links in self.links.values() for link in links.values()]

@@ -17,8 +17,24 @@ from ontoshelf.ontology.names import (
     XSD,
 )
 from ontoshelf.ontology.rdf import Blank, Items, Node, Statement, blank
+from ontoshelf.ontology.taxonomy import Taxonomy
 
 TRUE = Text("true", datatype=XSD + "boolean")
+
+
+def describe(taxonomy: Taxonomy) -> Iterator[Statement]:
+    """In an order that depends only on the content."""
+    for id in sorted(taxonomy.subjects):
+        yield from describe_class(taxonomy, id)
+    yield from sorted(taxonomy.axioms, key=repr)
+
+
+def describe_class(taxonomy: Taxonomy, id: str) -> Iterator[Statement]:
+    yield from describe_subject(taxonomy.subjects[id])
+    if id in taxonomy.compounds:
+        yield definition(id, *taxonomy.compounds[id])
+    for link in sorted(taxonomy.parents(id).values()):
+        yield from describe_link(link)
 
 
 def describe_subject(subject: Subject) -> Iterator[Statement]:

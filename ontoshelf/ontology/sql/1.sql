@@ -9,16 +9,18 @@ CREATE TABLE schemes (
 );
 
 -- What each page says of hypernyms, so that a build reads only the pages that changed.
-CREATE TABLE page_statements (
+CREATE TABLE page_mentions (
     digest TEXT PRIMARY KEY,  -- of the page's text and the reader's version
-    statements TEXT NOT NULL  -- JSON
+    mentions TEXT NOT NULL  -- JSON
 );
 
--- Every subject that a build has published, so that an IRI still leads somewhere once its
--- subject has gone.
+-- The subjects that builds have published, other than schemes' own, so that an IRI still leads
+-- somewhere once another subject has taken its name.
 CREATE TABLE issued_subjects (
     id TEXT PRIMARY KEY,
-    label TEXT NOT NULL
+    label TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    digest TEXT NOT NULL  -- of its description when that last passed the shapes
 ) WITHOUT ROWID;
 
 CREATE TABLE decisions (

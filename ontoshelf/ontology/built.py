@@ -1,0 +1,100 @@
+"""The ontology of a snapshot."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ontoshelf.ontology.ids import to_iri
+from ontoshelf.ontology.model import Link, Subject
+from ontoshelf.ontology.names import ASSERTED_FILE, EQUIVALENT, INFERRED_FILE
+from ontoshelf.ontology.owl.classifying import Inferences
+from ontoshelf.ontology.owl.statements import describe, describe_link
+from ontoshelf.ontology.parsing import parse_ntriples
+from ontoshelf.ontology.rdf import Statement, flatten, nest, ntriples
+from ontoshelf.ontology.taxonomy import Taxonomy, redundant
+
+FILE = "ontology.json"
+
+
+@dataclass
+class Built:
+    base: str
+    stated: Taxonomy  # as the reasoner got it
+    inferences: Inferences
+    doubtful: list[Link] = field(default_factory=list)  # learned links that wait for review
+    terms: dict[str, tuple[float, int]] = field(default_factory=dict)  # score and frequency
+
+    @cached_property
+    def asserted(self) -> Taxonomy:
+        """What stands without the reasoner. Unsatisfiable classes are set aside."""
+        return _direct(self.stated.without(set(self.inferences.unsatisfiable)))
+
+    @cached_property
+    def classified(self) -> Taxonomy:
+        """What is published: the direct links, asserted or inferred."""
+        taxonomy = self.asserted.copy()
+        for link in self.inferences.links:
+            taxonomy.link(link)
+        return _direct(taxonomy)
+
+    def inferred_links(self) -> list[Link]:
+        links = self.inferences.links
+        return [link for link in links if link.parent in self.classified.parents(link.child)]
+
+    def equivalences(self) -> list[Statement]:
+        """Those that only the reasoner found."""
+        stated = {frozenset((a, b)) for a, p, b in self.stated.axioms if p == EQUIVALENT}
+        pairs = self.inferences.equivalents
+        return [(a, EQUIVALENT, b) for a, b in pairs if frozenset((a, b)) not in stated]
+
+    def iri(self, id: str) -> str:
+        return to_iri(id, self.base)
+
+    def save(self, folder: Path) -> None:
+        asserted = self.classified.copy()
+        inferred = self.equivalences()
+        for link in self.inferred_links():
+            asserted.unlink(link.child, link.parent)
+            inferred += describe_link(link)
+        for name, statements in ((ASSERTED_FILE, describe(asserted)), (INFERRED_FILE, inferred)):
+            text = ntriples(flatten(statements, self.iri, prefix=name[0]))
+            (folder / name).write_text(text, "utf-8", newline="\n")
+        content = {
+            "base": self.base,
+            "subjects": list(self.stated.subjects.values()),
+            "links": self.stated.all_links(),
+            "compounds": self.stated.compounds,
+            "axioms": ntriples(flatten(self.stated.axioms)),
+            "inferences": vars(self.inferences),
+            "doubtful": self.doubtful,
+            "terms": self.terms,
+        }
+        (folder / FILE).write_text(json.dumps(content, ensure_ascii=False), "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Built:
+        content = json.loads((folder / FILE).read_text("utf-8"))
+        stated = Taxonomy(
+            {row[0]: Subject.from_json(row) for row in content["subjects"]},
+            compounds={id: tuple(pair) for id, pair in content["compounds"].items()},
+            axioms=nest(parse_ntriples(content["axioms"])),
+        )
+        for link in map(Link.from_json, content["links"]):
+            stated.links.setdefault(link.child, {})[link.parent] = link
+        found = content["inferences"]
+        inferences = Inferences(
+            [Link.from_json(row) for row in found["links"]],
+            [tuple(pair) for pair in found["equivalents"]],
+            found["unsatisfiable"],
+        )
+        doubtful = [Link.from_json(row) for row in content["doubtful"]]
+        return cls(content["base"], stated, inferences, doubtful, content["terms"])
+
+
+def _direct(taxonomy: Taxonomy) -> Taxonomy:
+    for child, parent in redundant(taxonomy.links):
+        taxonomy.unlink(child, parent)
+    return taxonomy

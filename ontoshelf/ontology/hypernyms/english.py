@@ -1,0 +1,105 @@
+"""English patterns, after Hearst, and definitions."""
+
+import re
+from collections.abc import Iterator
+
+from ontoshelf.ontology.hypernyms.mention import Mention, excerpt
+from ontoshelf.ontology.hypernyms.phrases import Phrases
+from ontoshelf.topics.terms.spelling import join
+
+_BRANCH = r"(?:sub-?)?(?:branch|field|discipline|area|specialty|speciality|division)"
+_KIND = r"(?:kind|type|form|class|variety|genre|family|species|style)"
+# Every cue begins with a space, which lets the search skip most of a page.
+_CUE = re.compile(
+    r" (?:(?P<examples>such as|including|especially|particularly|includes?|like)"
+    r"|(?P<others>(?:and|or) (?:many |most |some |all |several )?other)"
+    r"|(?P<definition>(?:is|are) (?:an?|the|one of the))) "
+)
+_BRANCH_OF = re.compile(
+    rf"(?:[\w-]+ ){{0,2}}?(?:{_BRANCH}|{_KIND})(?:e?s)? (?:of|within) (?:the )?"
+)
+_BRANCHES_OF = re.compile(rf"\b(?:{_BRANCH}|{_KIND})e?s (?:of|in|within) (?:the )?([\w -]+)$")
+_SENTENCE_END = re.compile(r"(?<=[a-z)\"]{2})[.!?]\s+(?=[A-Z])|\n")
+_ASIDE = re.compile(r"\s*\([^()]*(?:\([^()]*\)[^()]*)*\)")
+_ARTICLE = re.compile(r"^(?:the|an?) ", re.IGNORECASE)
+_SETTING = re.compile(r"^(?:In|Within) ([\w -]+), ")
+_ITEMS = re.compile(r"\s*(,\s*(?:and|or)\s|,|\s(?:and|or)\s)\s*")
+_PREPOSITION = re.compile(r"\b(?:of|in|for|on|to|from|with|by|at) (?:the )?$")
+REACH = 400  # characters on either side of a cue
+
+
+def english_mentions(text: str, phrases: Phrases) -> Iterator[Mention]:
+    for cue in _CUE.finditer(text):
+        before = _SENTENCE_END.split(text[max(cue.start() - REACH, 0) : cue.start()])[-1]
+        after = _SENTENCE_END.split(text[cue.end() : cue.end() + REACH], maxsplit=1)[0]
+        left, right = (_ASIDE.sub("", side).strip(" ,(") for side in (before, after))
+        read = {"examples": _examples, "others": _others, "definition": _definition}
+        for kind, lower, upper in read[str(cue.lastgroup)](left, cue[0].strip(), right, phrases):
+            if lower and upper:
+                yield Mention(kind, lower, upper, excerpt(before + cue[0] + after, len(before)))
+
+
+Claims = Iterator[tuple[str, list[str], list[str]]]
+
+
+def _examples(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
+    """Sciences such as physics and chemistry."""
+    if branches := _BRANCHES_OF.search(left):
+        yield "branch", _list_after(right, phrases), [branches[1]]
+    elif words := phrases.ending(left[-100:]):
+        # In "the growth of cities, including crime", the list may belong to either noun.
+        is_loose = cue != "such as" or _PREPOSITION.search(left.removesuffix(join(words)))
+        if words[-1].endswith("s") or cue == "such as":
+            kind = "mention" if is_loose else "examples"
+            yield kind, _list_after(right, phrases), phrases.readings(words)
+
+
+def _others(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
+    """Physics, chemistry and other sciences."""
+    if branch := _BRANCH_OF.match(right):
+        right = right[branch.end() :]
+    words, following = phrases.opening(right[:100])
+    if following != "of":
+        kind = "branch" if branch else "examples"
+        yield kind, _list_before(left, phrases), phrases.readings(words)
+
+
+def _definition(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
+    """In physics, optics is a branch of … The subject must open its sentence."""
+    setting = _SETTING.match(left)
+    subject = _ARTICLE.sub("", left[setting.end() if setting else 0 :])
+    names = [_ARTICLE.sub("", name) for name in re.split(r",? or ", subject.split(", also")[0])]
+    if len(subject) > 60 or not phrases.is_nominal(names[0].replace(" of ", " ")):
+        return
+    if setting:
+        yield "setting", names, [setting[1]]
+    branch = _BRANCH_OF.match(right)
+    words, following = phrases.opening(right[branch.end() if branch else 0 :][:100])
+    if branch:
+        yield "branch", names, phrases.readings(words)
+    elif following != "'s":
+        is_loose = following == "of" or cue.endswith("the")
+        yield "mention" if is_loose else "definition", names, phrases.readings(words)
+
+
+def _list_after(text: str, phrases: Phrases) -> list[str]:
+    found = []
+    pieces = _ITEMS.split(text)
+    for separator, piece in zip([",", *pieces[1::2]], pieces[::2], strict=True):
+        words, following = phrases.opening(_ARTICLE.sub("", piece)[:100])
+        if words and following != "of":
+            found.append(join(words))
+        if following or separator != ",":
+            break
+    return found
+
+
+def _list_before(text: str, phrases: Phrases) -> list[str]:
+    found = []
+    for piece in reversed(text.split(",")):
+        words = phrases.ending(piece[-100:])
+        if words:
+            found.append(join(words))
+        if join(words) != _ARTICLE.sub("", piece.strip()):
+            break
+    return found

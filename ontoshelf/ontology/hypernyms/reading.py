@@ -1,0 +1,72 @@
+"""Reads each page's mentions once, and keeps them in the record by its digest."""
+
+import hashlib
+import itertools
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ontoshelf.crawler.page import Page
+from ontoshelf.db.database import Database
+from ontoshelf.ontology.hypernyms.chinese import chinese_mentions
+from ontoshelf.ontology.hypernyms.english import english_mentions
+from ontoshelf.ontology.hypernyms.mention import Mention, excerpt
+from ontoshelf.ontology.hypernyms.phrases import Phrases
+from ontoshelf.ontology.hypernyms.sections import outlined
+from ontoshelf.ontology.model import tidy
+from ontoshelf.text.folding import has_han, simplify
+from ontoshelf.text.segment import sentences
+
+VERSION = 1  # raise it when the patterns change, and every page is read again
+BATCH = 500
+
+
+def read_page(title: str, text: str, phrases: Phrases) -> Iterator[Mention]:
+    yield from english_mentions(text, phrases)
+    if text.isascii() or not has_han(text):
+        return
+    for line in outlined(simplify(title), simplify(text)):
+        if line.heads:
+            kind = "section" if line.is_main else "subsection"
+            yield Mention(kind, [line.heads], [line.within], excerpt(sentences(line.text)[0], 0))
+        for sentence in filter(has_han, sentences(line.text)):
+            yield from chinese_mentions(sentence, line.context, phrases)
+
+
+class Source(NamedTuple):
+    page: int
+    title: str
+    url: str
+    date: str
+    digest: str
+
+
+class Reading:
+    def __init__(self, db: Database, pages: Iterable[Page]) -> None:
+        """`pages` must be all of them, for what is kept of any others is dropped."""
+        self._db = db
+        self._sources: list[Source] = []
+        kept = {digest for [digest] in db.execute("SELECT digest FROM page_mentions")}
+        unread = self._read(pages, kept)
+        while batch := list(itertools.islice(unread, BATCH)):
+            with db.transaction():
+                db.executemany("REPLACE INTO page_mentions VALUES (?, ?)", batch)
+        stale = kept.difference(source.digest for source in self._sources)
+        with db.transaction():
+            db.executemany("DELETE FROM page_mentions WHERE digest = ?", ([d] for d in stale))
+
+    def __iter__(self) -> Iterator[tuple[Source, list[Mention]]]:
+        """In the order of their addresses, which does not depend on the order of a crawl."""
+        sql = "SELECT mentions FROM page_mentions WHERE digest = ?"
+        for source in sorted(self._sources, key=lambda source: source.url):
+            yield source, list(map(Mention._make, json.loads(self._db.value(sql, [source.digest]))))
+
+    def _read(self, pages: Iterable[Page], kept: set[str]) -> Iterator[tuple[str, str]]:
+        phrases = Phrases()
+        for page in pages:
+            digest = hashlib.sha1(f"{VERSION} {page.digest} {page.title}".encode()).hexdigest()
+            date = page.date.isoformat() if page.date else ""
+            self._sources.append(Source(page.id, tidy(page.title), tidy(page.url), date, digest))
+            if digest not in kept:
+                mentions = list(read_page(page.title, page.text, phrases))
+                yield digest, json.dumps(mentions, ensure_ascii=False)

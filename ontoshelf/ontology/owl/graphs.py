@@ -1,0 +1,27 @@
+"""Triples as an rdflib graph, for its writers and for pySHACL."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import rdflib
+
+from ontoshelf.ontology.model import Text
+from ontoshelf.ontology.names import PREFIXES
+from ontoshelf.ontology.rdf import Triple, is_blank
+
+
+def to_graph(triples: Iterable[Triple], *, ordered: bool = False) -> rdflib.Graph:
+    """Unless `ordered`, the graph iterates in the order of hashes, which differs between runs."""
+    graph = rdflib.Graph(store="SimpleMemory" if ordered else "Memory", bind_namespaces="none")
+    for prefix, namespace in PREFIXES.items():
+        graph.bind(prefix, namespace)
+    term = cache(_term)
+    for subject, predicate, node in triples:
+        graph.add((term(subject), term(predicate), term(node)))
+    return graph
+
+
+def _term(node: str | Text) -> rdflib.URIRef | rdflib.BNode | rdflib.Literal:
+    if isinstance(node, Text):
+        return rdflib.Literal(node.value, node.language or None, node.datatype or None, False)
+    return rdflib.BNode(node[2:]) if is_blank(node) else rdflib.URIRef(node)

@@ -1,0 +1,74 @@
+"""The cataloguers' decisions in the record. None is ever deleted."""
+
+import datetime
+import getpass
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ontoshelf.db.database import Database
+from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.ontology.model import Evidence, tidy
+from ontoshelf.ontology.review.rulings import Action, Edit, Rulings
+
+_COLUMNS = "id, summary, made_by, made_at, undone_by, undone_at"
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    summary: str
+    made_by: str
+    made_at: str
+    undone_by: str | None
+    undone_at: str | None
+
+
+class Decisions:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[Decision]:
+        rows = self._db.execute(f"SELECT {_COLUMNS} FROM decisions ORDER BY id")
+        return [Decision(*row) for row in rows]
+
+    def rulings(self) -> Rulings:
+        rulings = Rulings()
+        sql = "SELECT edits, made_at FROM decisions WHERE undone_at IS NULL ORDER BY id"
+        for edits, made_at in self._db.execute(sql).fetchall():
+            # The graph is public, so it says when a cataloguer decided, and not who.
+            evidence = Evidence("cataloguer", 1.0, date=made_at[:10])
+            rulings.apply((Edit(Action(a), *rest) for a, *rest in json.loads(edits)), evidence)
+        return rulings
+
+    def add(self, summary: str, edits: Sequence[Edit], by: str | None) -> Decision:
+        sql = "INSERT INTO decisions (summary, edits, made_by, made_at) VALUES (?, ?, ?, ?)"
+        row = (summary, json.dumps(edits, ensure_ascii=False), *_signature(by))
+        with self._db.transaction():
+            self._db.touch("ontology")
+            return self._get(self._db.execute(sql, row).lastrowid)
+
+    def undo(self, id: int | None, by: str | None) -> Decision:
+        """By default, the last that is in force."""
+        with self._db.transaction():
+            if id is None:
+                id = self._db.value("SELECT max(id) FROM decisions WHERE undone_at IS NULL")
+                if id is None:
+                    raise NotFoundError("There is no decision to undo.")
+            if self._get(id).undone_at:
+                raise InputError(f"Decision {id} has been undone already.")
+            sql = "UPDATE decisions SET undone_by = ?, undone_at = ? WHERE id = ?"
+            self._db.execute(sql, (*_signature(by), id))
+            self._db.touch("ontology")
+            return self._get(id)
+
+    def _get(self, id: int | None) -> Decision:
+        sql = f"SELECT {_COLUMNS} FROM decisions WHERE id = ?"
+        if row := self._db.execute(sql, [str(id)]).fetchone():
+            return Decision(*row)
+        raise NotFoundError(f"There is no decision {id}. `ontoshelf review log` lists them.")
+
+
+def _signature(by: str | None) -> tuple[str, str]:
+    now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+    return tidy(by or "") or getpass.getuser(), now

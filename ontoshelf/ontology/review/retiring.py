@@ -1,0 +1,61 @@
+"""Takes rejected, merged and deprecated subjects out of the hierarchy."""
+
+from collections.abc import Iterator, Mapping
+
+from ontoshelf.ontology.model import Subject
+from ontoshelf.ontology.rdf import mentioned, renamed
+from ontoshelf.ontology.review.rulings import Rulings
+from ontoshelf.ontology.taxonomy import Taxonomy
+
+
+def in_use(subjects: Mapping[str, Subject], id: str | None) -> str | None:
+    """The subject itself or, once it is deprecated, the last of its successors."""
+    seen = set()
+    while id in subjects and id not in seen:
+        if not subjects[id].deprecated:
+            return id
+        seen.add(id)
+        id = subjects[id].successor
+    return None
+
+
+def retire(taxonomy: Taxonomy, rulings: Rulings) -> Taxonomy:
+    """What lay beneath such a subject goes to its successor or, with none, to its parents."""
+    dropped = rulings.dropped.intersection(taxonomy.subjects)
+    deprecated = [id for id, s in taxonomy.subjects.items() if s.deprecated and id not in dropped]
+    if not dropped and not deprecated:
+        return taxonomy
+    result = taxonomy.without(dropped)
+    heirs = {id: in_use(result.subjects, id) for id in taxonomy.subjects}
+    result.links = {}
+    # Links that stay as they are go first, so that a moved one never displaces them.
+    for link in sorted(taxonomy.all_links(), key=lambda x: x[:2] != (heirs[x[0]], heirs[x[1]])):
+        child = heirs[link.child]
+        if child and (child == link.child or link.child in rulings.merged):
+            for parent in _standing_for(link.parent, taxonomy, heirs):
+                if (child, parent) not in rulings.refused:
+                    result.link(link._replace(child=child, parent=parent))
+    for id in deprecated:
+        _bequeath(result, id, heirs[id], merged=id in rulings.merged)
+    if merged := {id: heir for id in rulings.merged if (heir := heirs.get(id))}:
+        is_affected = any(id in merged for axiom in result.axioms for id in mentioned(axiom))
+        if is_affected:
+            result.axioms = renamed(result.axioms, lambda id: merged.get(id, id))
+    return result
+
+
+def _standing_for(id: str, taxonomy: Taxonomy, heirs: Mapping[str, str | None]) -> Iterator[str]:
+    if heir := heirs[id]:
+        yield heir
+    else:
+        for parent in taxonomy.parents(id):
+            yield from _standing_for(parent, taxonomy, heirs)
+
+
+def _bequeath(taxonomy: Taxonomy, id: str, heir_id: str | None, merged: bool) -> None:
+    old = taxonomy.subjects[id]
+    taxonomy.add(old._replace(successor=heir_id or "", term=""))
+    if heir_id:
+        heir = taxonomy.subjects[heir_id]
+        names = {*heir.synonyms, *(old.labels + old.synonyms if merged else ())} - {*heir.labels}
+        taxonomy.add(heir._replace(synonyms=tuple(sorted(names)), term=heir.term or old.term))
