@@ -4,8 +4,9 @@ import datetime
 import hashlib
 import heapq
 import itertools
+import re
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from ontoshelf.catalog.book import Book, Kind
@@ -21,6 +22,7 @@ PAGE_LENGTH = 20_000  # characters read of each
 SUMMARY_LENGTH = 400
 MOST_HOLDINGS = 30_000
 BATCH = 200
+_LITERATURE = re.compile(r"I[1-7]")  # in 中图法
 _FEW_LABELS = 200  # looking for this many in a text is quicker than reading it again
 
 
@@ -30,7 +32,6 @@ class Text:
     digest: str
     url: str | None = None
     date: datetime.date | None = None
-    shelf: str = ""  # a book's class number
 
 
 class Corpus:
@@ -80,15 +81,21 @@ class Corpus:
         for page in self._progress.track("Finding phrases", self._pages.all(), self._pages.count()):
             text = Text(page.id, _digest(page.title + page.digest), page.url, page.date)
             yield text, page.title, page.text[:PAGE_LENGTH]
-        books = heapq.nsmallest(MOST_HOLDINGS, self._catalog.books(Kind.HOLDINGS), key=_lot)
+        books = _sample(self._catalog.books(Kind.HOLDINGS))
         for book in self._progress.track("Finding phrases in the holdings", books, len(books)):
-            body = "\n".join((book.title, book.subtitle, _opening(book.summary)))
-            yield Text(-book.id, _digest(body), shelf=min(book.classes, default="")), "", body
+            body = "\n".join((book.title, book.subtitle, book.volume_title, _opening(book.summary)))
+            yield Text(-book.id, _digest(body)), "", body
 
 
-def _lot(book: Book) -> int:
-    """Draws a sample that stays much the same as books are added."""
-    return zlib.crc32(book.title.encode())
+def _sample(books: Iterable[Book]) -> list[Book]:
+    """Drawn by title, so that it stays much the same as books are added.
+
+    It leaves out what repeats a phrase without making it a subject: works of literature, and an
+    author's further copies, editions and volumes.
+    """
+    factual = (book for book in books if not any(map(_LITERATURE.match, book.classes)))
+    drawn = heapq.nsmallest(MOST_HOLDINGS, factual, key=lambda b: zlib.crc32(b.title.encode()))
+    return list({(b.author, b.title[:6] if b.author else b.title): b for b in drawn}.values())
 
 
 def _opening(summary: str) -> str:

@@ -8,7 +8,7 @@ from ontoshelf.topics.lda.model import Weights
 
 Points = NDArray[np.float32]  # one unit vector a text
 DIMENSIONS = 60
-_STARTS = 6
+_STARTS = 4
 _ROUNDS = 20
 
 
@@ -29,11 +29,18 @@ def embed(texts: sparse.csr_array) -> Points:
     return unit(basis @ axes * np.sqrt(np.maximum(variances, 0)))
 
 
-def cluster(points: Points, count: int) -> NDArray[np.intp]:
-    """Spherical k-means: the best of a few starts."""
+def cluster(points: Points, count: int, seeds: Points | None = None) -> NDArray[np.intp]:
+    """Spherical k-means: the best of a few starts, of which some keep the centres in `seeds`."""
     random = np.random.default_rng(0)
-    runs = [_settle(points, _spread(points, count, random)) for _ in range(_STARTS)]
+    kept = [points[:0]] * _STARTS
+    if seeds is not None:
+        kept += [seeds] * (1 if len(seeds) == count else _STARTS)
+    runs = [_settle(points, _spread(points, start, count, random)) for start in kept]
     return max(runs, key=lambda run: run[0])[1]
+
+
+def centres(points: Points, groups: NDArray[np.intp]) -> Points:
+    return unit(membership(groups) @ points)
 
 
 def summed(texts: sparse.csr_array, groups: NDArray[np.intp]) -> Weights:
@@ -48,21 +55,23 @@ def membership(groups: NDArray[np.intp]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, np.arange(len(rows)))))
 
 
-def _spread(points: Points, count: int, random: np.random.Generator) -> Points:
-    """Centres far from one another, as in k-means++."""
-    chosen = [int(random.integers(len(points)))]
-    distance = np.ones(len(points))
+def _spread(points: Points, kept: Points, count: int, random: np.random.Generator) -> Points:
+    """Adds centres where the texts are far from those there are, as in k-means++."""
+    chosen = list(kept)
+    nearest = (points @ kept.T).max(axis=1, initial=0).astype(np.float64)
     while len(chosen) < count:
-        distance = np.minimum(distance, np.maximum(1 - points @ points[chosen[-1]], 1e-9))
-        chosen.append(int(random.choice(len(points), p=distance / distance.sum())))
-    return points[chosen]
+        distance = np.maximum(1 - nearest, 1e-9)
+        chosen.append(points[random.choice(len(points), p=distance / distance.sum())])
+        nearest = np.maximum(nearest, points @ chosen[-1])
+    return np.array(chosen)
 
 
-def _settle(points: Points, centres: Points) -> tuple[float, NDArray[np.intp]]:
+def _settle(points: Points, middles: Points) -> tuple[float, NDArray[np.intp]]:
+    """How closely the groups fit, and each text's group."""
     groups = np.full(len(points), -1)
     for _ in range(_ROUNDS):
-        cosines = points @ centres.T
+        cosines = points @ middles.T
         if np.array_equal(groups, groups := cosines.argmax(axis=1)):
             break
-        centres = unit(membership(groups) @ points)
+        middles = centres(points, groups)
     return float(cosines.max(axis=1).sum()), groups

@@ -24,37 +24,46 @@ reviews showing taking used using
 """
 _FRAMES = """
 advances appendix approaches aspect aspects author authors bibliography book books chapter chapters
-conclusion conclusions contents edition editions editor editors essays etc example examples guide
+al et preliminaries summary conclusion conclusions contents edition editions editor editors essays etc example examples guide
 handbook introduction isbn issue issues kind kinds lot lots overview part parts preface proceedings
 reader readers section sections textbook today topic topics type types variety volume volumes way
 ways
 """
 BREAKERS = _words(_QUALIFIERS + _VERBS + _FRAMES)
 
-# These can be part of a subject's name, but are no subject alone or with one another.
-GENERIC = _words("""
-ability account activity addition advantage amount analysis application approach area article
-attempt attention background basis beginning benefit case category cause centre center century
-challenge change characteristic class collection combination component concept condition consequence
-context contribution country course data day decade definition degree description design detail
-development difference discipline discussion effect effort element emphasis end event evidence
-experience expert fact factor feature field figure focus form foundation framework function future
-general goal graduate group high idea impact importance increase individual influence information
-insight instance interest international item knowledge lack level life line link list location low
-majority material matter meaning measure member method methodology model month name nature need
-note number object opportunity order origin page paper people percent period person perspective
-place point position potential practice practitioner presence principle problem process product
-professional project property purpose quality question range rate reason reference region relation
-relationship report research researcher resource result review role scale scholar scientific scope
-sense series set side situation size solution source special specialist stage standard state step
-strategy structure student study subject success survey system task technique term text theme
-theoretical theory thing time tool trend understanding unit use value version view week word work
-world year
+# These say nothing of a subject, and a phrase that ends in one is seldom a subject's name.
+VAGUE = _words("""
+ability account activity addition advantage amount application approach area article attempt
+attention background basis beginning benefit case category cause century challenge characteristic
+collection combination concept condition consequence context contribution country course day decade
+definition degree description detail difference discipline discussion effort emphasis end event
+evidence example experience expert fact factor feature figure focus form foundation framework future
+goal graduate idea impact importance increase individual influence insight instance interest item
+lack level line link list location majority meaning member month name need note opportunity origin
+page paper people percent period person perspective place point position practice practitioner
+presence principle problem professional project property purpose question range reason reference
+region relationship report research researcher result review role scale scholar scope sense side
+situation size solution source specialist stage step student subject success survey task term text
+theme thing time tool trend understanding unit use value version view week word work year
 """)
 
-FIELD_ENDINGS = tuple(
-    _words("ology ics science theory engineering ography onomy ism ometry chemistry studies law")
-)
+# These say nothing of a subject either, but are in many a name: graph theory, spectral method.
+PLAIN = _words("""
+analysis center centre change class component development effect element field function general high
+low measure method methodology model order potential process product rate relation scientific series
+special standard strategy study technique theoretical theory
+""")
+
+# Too broad to be subjects alone, though they make one with another word: data structure.
+BROAD = _words("""
+data design group information international knowledge life material matter nature number quality
+resource set state structure system world
+""")
+GENERIC = VAGUE | PLAIN | BROAD
+
+# How names of fields of study end, and how names of many other subjects do.
+FIELD_ENDINGS = tuple(_words("ology ics science theory engineering ography onomy ometry chemistry"))
+SUBJECT_ENDINGS = tuple(_words("ism law policy management history learning computing therapy"))
 
 # Plurals that no rule finds, and words that only look like plurals.
 SINGULARS = {

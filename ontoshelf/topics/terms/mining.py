@@ -1,18 +1,23 @@
 """Chooses a corpus's terms from its tally."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ontoshelf.text.folding import HAN
 from ontoshelf.topics.terms import termhood
 from ontoshelf.topics.terms.spelling import key_of
 from ontoshelf.topics.terms.synonyms import is_abbreviation
 from ontoshelf.topics.terms.tally import Tally
 from ontoshelf.topics.terms.termhood import Evidence
+from ontoshelf.topics.terms.wording import MOST_FROM_WORDING, Wording
 
 MOST_SYNONYMS = 5
+_CAPITAL = re.compile(rf"(?:^|(?<= )(?=..))[A-ZÀ-Þ][^ {HAN}]*$")  # but not vitamin E
+_BEFORE_HAN = re.compile(rf"([a-z][a-z+#]+)[{HAN}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,21 +40,24 @@ def mine(tally: Tally, known: Collection[str], threshold: float, limit: int) -> 
 def _scored(tally: Tally, known: set[str], threshold: float) -> Iterator[Mined]:
     frequencies = tally.counts.sum(axis=0).tolist()
     texts = np.bincount(tally.counts.indices, minlength=len(tally.keys)).tolist()
-    wording = termhood.Wording(corpus_size=sum(frequencies))
-    for column, (key, whole) in enumerate(zip(tally.keys, tally.whole.tolist(), strict=True)):
-        if not frequencies[column]:
-            continue
+    wording = Wording(tally.size)
+    in_chinese = _used_in_chinese(tally.keys)
+    least = termhood.log_odds(threshold) - MOST_FROM_WORDING
+    for column, key in enumerate(tally.keys):
         seen = Evidence(
             frequency=frequencies[column],
-            whole=whole,
+            whole=tally.whole[column],
+            edges=tally.edges[column],
             texts=texts[column],
             glossed=key in tally.synonyms,
             known=key in known,
-            capitalised=_is_capitalised(tally.spellings[column]),
             **{name: cue[key] for name, cue in tally.cues.items() if key in cue},
         )
-        usage = termhood.from_usage(seen)
-        if termhood.chance(usage + termhood.MOST_FROM_WORDING) < threshold:
+        usage = termhood.from_usage(seen, tally.size)
+        if usage < least:
+            continue
+        is_vouched = seen.title or seen.known or seen.glossed or key in in_chinese
+        if not is_vouched and _is_name(tally.spellings[column]):
             continue
         label = label_of(key, tally.spellings[column])
         score = termhood.chance(usage + wording(key, label, seen))
@@ -58,15 +66,16 @@ def _scored(tally: Tally, known: set[str], threshold: float) -> Iterator[Mined]:
             yield Mined(column, key, label, round(score, 4), seen.frequency, synonyms)
 
 
-def _is_capitalised(spellings: dict[str, int]) -> bool:
-    capitals = sum(
-        count
-        for spelling, count in spellings.items()
-        if spelling[0].isupper()
-        and spelling[-1] < "\u3400"
-        and spelling.rpartition(" ")[2][0].isupper()
-    )
+def _is_name(spellings: dict[str, int]) -> bool:
+    """Whether a phrase nearly always has the capital of a person, a place or a product."""
+    capitals = sum(count for spelling, count in spellings.items() if _CAPITAL.search(spelling))
     return capitals > 0.8 * sum(spellings.values())
+
+
+def _used_in_chinese(keys: list[str]) -> set[str]:
+    """Foreign words that begin several Chinese phrases, as Python does."""
+    begun = Counter(match[1] for key in keys if (match := _BEFORE_HAN.match(key)))
+    return {word for word, phrases in begun.items() if phrases >= 3}
 
 
 def label_of(key: str, spellings: dict[str, int]) -> str:

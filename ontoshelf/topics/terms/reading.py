@@ -17,7 +17,10 @@ _PHRASE = re.compile(_RUN)
 _NAME = rf"{_RUN}(?:[&d]{_RUN})?"  # 材料科学与工程, philosophy of science
 _HEADING = re.compile(rf"(?<=L)(?:\(?#[.,)]?)+({_NAME})x?(?=[L.])")
 _DEFINED = re.compile(rf"(?<=[L.])d?({_NAME})x?(?:\([^L()]{{1,12}}\))?=")
-_LISTED = re.compile(rf"(?<=,)({_RUN})(?=[,e&])|(?<=[x.=])({_RUN})(?=,[navcs]+[,e])")
+_LISTED = re.compile(
+    rf"(?<=,)({_RUN})(?=[,e&])|(?<=[Lx.=])({_RUN})(?=,[navcs]+[,e&])"
+    rf"|(?<=[navcs]&)({_RUN})(?=e)"
+)
 _TITLE_END = re.compile(r"\s+[-–—]\s+|\s*[|_(（:：]|——")
 
 
@@ -26,8 +29,11 @@ class Reading:
     """Phrases as the text spells them, once for each occurrence."""
 
     whole: list[str] = field(default_factory=list)  # between punctuation or function words
-    nested: list[str] = field(default_factory=list)  # inside a longer phrase
-    title: list[str] = field(default_factory=list)
+    opening: list[str] = field(default_factory=list)  # at the start of a longer phrase
+    closing: list[str] = field(default_factory=list)  # at its end
+    inner: list[str] = field(default_factory=list)
+    title: list[str] = field(default_factory=list)  # the whole of the title
+    in_title: list[str] = field(default_factory=list)
     heading: list[str] = field(default_factory=list)
     defined: list[str] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)
@@ -56,13 +62,15 @@ class Reader:
         reading = Reading(title=self._title(title))
         for match in _PHRASE.finditer(roles):
             _count(words[match.start() : match.end()], match[0], reading)
+        opening_line = roles[: roles.index("L", 1)]
+        reading.in_title = list(_named(_PHRASE, words, opening_line))
         reading.heading = list(_named(_HEADING, words, roles))
         reading.defined = list(_named(_DEFINED, words, roles))
         reading.listed = list(_named(_LISTED, words, roles))
         reading.synonyms = list(synonyms.pairs(words, roles))
         # Names with a conjunction are in no run, so their occurrences are counted here.
         for name in sorted({*reading.title, *reading.heading, *reading.defined} - {*reading.whole}):
-            reading.nested += [name] * max(text.count(name), 1)
+            reading.inner += [name] * max(text.count(name), 1)
         return reading
 
     def _roles_of(self, words: list[str]) -> str:
@@ -121,10 +129,12 @@ def _count(words: list[str], roles: str, reading: Reading) -> None:
         reading.whole.append(phrase)
     glue = "".join if has_han(phrase) and " " not in phrase else join
     for start in range(size):
-        if roles[start] != "s":
-            for end in range(start + 1, min(start + LONGEST - 1, size) + 1):
-                if end - start < size and roles[end - 1] not in "ab":
-                    reading.nested.append(glue(words[start:end]))
+        if roles[start] == "s":
+            continue
+        for end in range(start + 1, min(start + LONGEST - 1, size) + 1):
+            if end - start < size and roles[end - 1] not in "ab":
+                place = reading.inner if end < size else reading.closing
+                (place if start else reading.opening).append(glue(words[start:end]))
 
 
 def _named(pattern: re.Pattern[str], words: list[str], roles: str) -> Iterator[str]:

@@ -40,6 +40,7 @@ _BY_ENGLISH_ENDING = {"ly": "x", "ed": "b", "ing": "v"} | dict.fromkeys(
     ("al", "ic", "ous", "ive", "ble", "ar"), "a"
 )
 _WORD = re.compile(r"[^\W\d_]")
+_TURN_OF_SPEECH = re.compile("^不可..|[于了着的]$")
 _LONGEST_WORD = 24  # beyond it, words have run together
 _COMMON = 5.0  # per million: the tags of rarer Chinese words are often wrong
 
@@ -67,11 +68,20 @@ def is_generic(word: str) -> bool:
     return word in chinese_words.GENERIC or word in english_words.GENERIC
 
 
+def is_proper_name(word: str) -> bool:
+    """Whether the Chinese dictionary has it as a person, a place or an institution."""
+    return has_han(word) and rjieba.tag(word, False)[0][1][:2] in ("nr", "ns", "nt")
+
+
 def _chinese_role(word: str) -> str:
-    if word in STOPWORDS or word in chinese_words.BREAKERS:
+    if word in chinese_words.PREFIXES:
+        return "a"
+    if word in STOPWORDS or word in chinese_words.BREAKERS or _TURN_OF_SPEECH.search(word):
         return "x"
-    if word in chinese_words.NOUNS:
+    if word in chinese_words.NOUNS or word in chinese_words.BROAD:
         return "n"
+    if len(word) == 4 and (word[:2] in chinese_words.BREAKERS or word[2:] in chinese_words.FRAMES):
+        return "x"  # the dictionary lists many a turn of speech: 深入研究, 充分利用
     tag = rjieba.tag(word, False)[0][1]
     if len(word) == 1:
         return _character_role(word, tag)
@@ -87,8 +97,6 @@ def _chinese_role(word: str) -> str:
 def _character_role(character: str, tag: str) -> str:
     if character in chinese_words.SUFFIXES:
         return "s"
-    if character in chinese_words.PREFIXES:
-        return "a"
     return "c" if tag[0] in "nvagxzj" else "x"
 
 

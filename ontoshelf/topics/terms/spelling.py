@@ -84,13 +84,17 @@ def _split(word: str) -> list[str]:
 
 
 def _mended(pieces: list[str]) -> list[str]:
-    """Joins the characters of words that the dictionary lacks, and each suffix to its word."""
+    """Joins the characters of words that the dictionary lacks, and each affix to its word."""
     words: list[str] = []
     stray = False  # whether the last word is made of single characters
     for piece in pieces:
         single = len(piece) == 1 and piece not in "与及和的"
-        if words and single and (stray or piece in chinese_words.SUFFIXES):
+        is_suffix = piece in chinese_words.SUFFIXES or piece in chinese_words.LONG_SUFFIXES
+        if words and (is_suffix or (single and stray)):
             words[-1] += piece
+        elif words and words[-1] in chinese_words.NEGATIONS:
+            words[-1] += piece
+            stray = False
         else:
             words.append(piece)
             stray = single

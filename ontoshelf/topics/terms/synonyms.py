@@ -8,7 +8,7 @@ from ontoshelf.topics.terms import general
 from ontoshelf.topics.terms.spelling import join
 
 _BRACKET = re.compile(r"([navcsb]{1,8})\(([^L()]{1,14})\)")
-_BEFORE = re.compile(r"(?<![navcs])([navc][navcs]{0,4})[.,(]?$")
+_BEFORE = re.compile(r"[L.]d?([navc][navcs]{0,4})[.,(]?$")
 _AFTER = re.compile(r"\.?([navc][navcs]{0,4})[.,)L=]")
 _ALIAS = re.compile(
     r"(?:[又也亦或俗简]\n?称(?:\n?[为作])?|又\n?[名叫]|(?:also|otherwise)\n(?:called|known\nas)"
@@ -18,6 +18,8 @@ _ALIAS_OPENERS = frozenset(
     "又 也 亦 或 又称 也称 亦称 或称 俗称 简称 又名 又叫 also otherwise".split()
 )
 _LEAD_IN = re.compile(r"^(?:英文|英语)?(?:简称|缩写)?为?:?")
+# Two capitals or more, and no Roman numeral.
+_ABBREVIATION = re.compile(r"(?![IVX]+$)(?=.*[A-Z].*[A-Z])[A-Za-z][A-Za-z0-9-]{1,7}")
 _ENGLISH_NAME = re.compile(r"[A-Za-z][a-z]+(?:[ -][A-Za-z]+){0,5}")
 
 
@@ -32,9 +34,7 @@ def pairs(words: list[str], roles: str) -> Iterator[tuple[str, str]]:
 
 
 def is_abbreviation(text: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z][A-Za-z0-9-]{1,9}", text)) and (
-        sum(map(str.isupper, text)) >= 2
-    )
+    return bool(_ABBREVIATION.fullmatch(text))
 
 
 def spelled_out(abbreviation: str, words: list[str]) -> list[str]:
@@ -42,7 +42,7 @@ def spelled_out(abbreviation: str, words: list[str]) -> list[str]:
     letters = [letter for letter in abbreviation.removesuffix("s").lower() if letter.isalpha()]
     pattern = re.compile(".*".join(letters))
     by_initials = [word[0].lower() for word in words[-len(letters) :]] == letters
-    for size in [len(letters)] if by_initials else range(1, len(letters) + 2):
+    for size in [len(letters)] if by_initials else range(2, len(letters) + 2):
         if pattern.match(" ".join(words[-size:]).lower()):
             return words[-size:]
     return []
@@ -54,11 +54,17 @@ def _glosses(before: list[str], roles: str, inside: list[str]) -> Iterator[tuple
         if all(is_abbreviation(name) or _is_english(name) for name in names):
             # A verb that opens a long run is the sentence's: 训练 卷积神经网络（CNN）.
             phrase = join(before[1:] if roles[0] == "v" and len(before) > 2 else before)
-            yield from ((phrase, name) for name in names)
+            yield from ((phrase, name) for name in names if _could_translate(phrase, name))
     elif is_abbreviation(names[0]) and (full := spelled_out(names[0], before)):
         yield join(full), names[0].removesuffix("s")
     elif is_abbreviation(before[-1]) and spelled_out(before[-1], inside) == inside:
         yield join(inside), before[-1]
+
+
+def _could_translate(chinese: str, name: str) -> bool:
+    """An English word takes about two characters. A bracket may gloss more than the last phrase."""
+    words = sum(map(str.isupper, name)) if is_abbreviation(name) else len(re.split("[ -]", name))
+    return words < len(chinese) <= 3 * words + 2
 
 
 def _is_english(name: str) -> bool:
@@ -69,7 +75,7 @@ def _is_english(name: str) -> bool:
 
 def _alias(words: list[str], roles: str, at: int) -> Iterator[tuple[str, str]]:
     if marker := _ALIAS.match("\n".join(words[at : at + 5])):
-        before = _BEFORE.search(roles, max(at - 7, 0), at)
+        before = _BEFORE.search(roles, max(at - 8, 0), at)
         after = _AFTER.match(roles, at + marker[0].count("\n"))
         if before and after:
             yield join(words[slice(*before.span(1))]), join(words[slice(*after.span(1))])
