@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from ontoshelf.cli.app import PATH, import_group, in_workspace
-from ontoshelf.cli.output import Reply
+from ontoshelf.cli.app import PATH, app, import_group, in_workspace
+from ontoshelf.cli.output import Reply, Table
 from ontoshelf.workspace import Workspace
 
 
@@ -24,3 +24,25 @@ def import_pages(workspace: Workspace, path: Path) -> Reply:
         f" {report.rejected} rejected.",
         *(f"  {problem}" for problem in report.problems),
     )
+
+
+@app.command()
+@click.argument("words", nargs=-1)
+@click.option("--topic", metavar="NAME", help="Only this crawl topic's pages, the closest first.")
+@click.option("--limit", type=click.IntRange(1, 10**6), default=20, help="The most pages to list.")
+@in_workspace
+def pages(workspace: Workspace, words: tuple[str, ...], topic: str | None, limit: int) -> Reply:
+    """List the kept pages that hold all of WORDS, the newest first."""
+    found = workspace.pages.search(" ".join(words), topic=topic, limit=limit)
+    if not found:
+        return Reply({"pages": []}, "No pages found. `crawl` and `import pages` add some.")
+    rows = (
+        (
+            page.title or page.opening[:40],
+            page.date,
+            ", ".join(f"{name} {degree:.2f}" for name, degree in page.memberships.items()),
+            page.url,
+        )
+        for page in found
+    )
+    return Reply({"pages": found}, Table(("Title", "Date", "Membership", "Address"), rows))

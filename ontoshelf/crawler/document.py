@@ -10,6 +10,7 @@ PLAIN = "text/plain"
 PDF = "application/pdf"
 FEED = "application/rss+xml"
 SITEMAP = "application/xml"
+LARGEST_SITEMAP = 50 * 2**20  # unpacked: the protocol's own limit
 
 
 class SkippedError(Exception):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontoshelf.crawler.document import digest
-from ontoshelf.crawler.page import Page
+from ontoshelf.crawler.page import Page, PageFeatures
 from ontoshelf.crawler.store import PageStore, Saved
 from ontoshelf.crawler.templates import without
 from ontoshelf.db.database import Database
@@ -89,6 +89,18 @@ class Pages:
         sql = "SELECT * FROM pages WHERE id IN (SELECT value FROM json_each(?))"
         rows = self._db.execute(sql, (json.dumps([int(page) for page in ids]),))
         return {page.id: page for page in self._pages(rows)}
+
+    def search(
+        self, query: str = "", *, topic: str | None = None, limit: int = 20, offset: int = 0
+    ) -> list[PageFeatures]:
+        """Pages that hold every word of `query`, of one crawl topic or of all."""
+        from ontoshelf.crawler import browse
+        from ontoshelf.crawler.plans import Plans
+
+        topic_id = None if topic is None else Plans(self._db).id_of(topic)
+        ids = browse.matching(self._db, query, topic_id, limit, offset)
+        pages = self.get(ids)
+        return [browse.features(self._db, pages[page]) for page in ids]
 
     def _pages(self, rows: Iterable[sqlite3.Row]) -> Iterator[Page]:
         template = functools.cache(self.store.templates.of)

@@ -15,6 +15,9 @@ MOST_REPEATS = 3  # of one segment or parameter
 _SAFE = "!$%&'()*+,/:;=?@[]~"
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
+_PORT = re.compile(r":\d+$")
+_NUMBER = re.compile(r"(?<!%)(?<!%\w)\d+")
+_VALUE = re.compile(r"=[^&]*")
 _SESSION = re.compile(r";jsessionid=[^/]*", re.I)
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|spm|phpsessid|jsessionid|aspsessionid\w*)=", re.I)
 _NOT_TEXT = re.compile(
@@ -37,12 +40,12 @@ def normalise(url: str, encoding: str = "utf-8") -> str | None:
     """As browsers do, spells the path in UTF-8 and the query in its page's `encoding`."""
     try:
         parts = urlsplit(url.strip())
-        host, port = ascii_host(parts.hostname or ""), parts.port
+        name, port = ascii_host(parts.hostname or ""), parts.port
     except ValueError:
         return None
-    if parts.scheme not in PORTS or not _HOST.fullmatch(host):
+    if parts.scheme not in PORTS or not _HOST.fullmatch(name):
         return None
-    place = f"[{host}]" if ":" in host else host
+    place = f"[{name}]" if ":" in name else name
     if port not in (None, PORTS[parts.scheme]):
         place += f":{port}"
     path = _escape(_SESSION.sub("", parts.path).replace("\\", "/"), "utf-8")
@@ -53,9 +56,9 @@ def normalise(url: str, encoding: str = "utf-8") -> str | None:
     return f"{parts.scheme}://{place}{path or '/'}{'?' if query else ''}{query}"
 
 
-def ascii_host(host: str) -> str:
-    host = host.lower().rstrip(".")
-    return host if host.isascii() else idna.encode(host, uts46=True).decode()
+def ascii_host(name: str) -> str:
+    name = name.lower().rstrip(".")
+    return name if name.isascii() else idna.encode(name, uts46=True).decode()
 
 
 def origin(url: str) -> str:
@@ -66,6 +69,27 @@ def origin(url: str) -> str:
 def site(url: str) -> str:
     """The host and port, by which http and https, with and without www, are one site."""
     return url.split("/", 3)[2].removeprefix("www.")
+
+
+def host(url: str) -> str:
+    """The machine, whose ports and www name all share one pace."""
+    return _PORT.sub("", site(url))
+
+
+def address(url: str) -> tuple[str, int]:
+    parts = urlsplit(url)
+    return parts.hostname or "", parts.port or PORTS[parts.scheme]
+
+
+def folder(url: str) -> str:
+    """Without its numbers, so that /news/2024/ and /news/2025/ are one."""
+    path = url[len(origin(url)) :].partition("?")[0]
+    return site(url) + _NUMBER.sub("0", path.rstrip("/").rpartition("/")[0])
+
+
+def shape(url: str) -> str:
+    """Without its numbers and its parameters' values: all the pages of a calendar are one."""
+    return site(url) + _NUMBER.sub("0", _VALUE.sub("", url[len(origin(url)) :]))
 
 
 def file_name(url: str) -> str:

@@ -5,13 +5,12 @@ import zlib
 from dataclasses import replace
 
 from ontoshelf.crawler import urls
-from ontoshelf.crawler.document import PLAIN, Document, SkippedError, paragraphs
+from ontoshelf.crawler.document import LARGEST_SITEMAP, PLAIN, Document, SkippedError, paragraphs
 from ontoshelf.crawler.extract.charset import decode_page
 from ontoshelf.crawler.extract.html import read_html
 from ontoshelf.crawler.extract.listings import read_listing
 from ontoshelf.crawler.extract.pdf import read_pdf
 
-LARGEST_SITEMAP = 50 * 2**20  # unpacked: the protocol's own limit
 LONGEST_TEXT = 200_000  # characters kept of one page
 _ROOT = re.compile(rb"<(?:\w+:)?(\w+)[\s>]")
 _LISTINGS = {b"rss", b"feed", b"rdf", b"urlset", b"sitemapindex"}

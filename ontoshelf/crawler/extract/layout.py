@@ -8,12 +8,62 @@ from selectolax.lexbor import LexborNode
 CONTEXT = 80  # characters on each side of a link
 
 _UNSEEN = frozenset(
-    "script style noscript template svg select textarea button object canvas video audio rt "
-    "title -comment".split()
+    [
+        "script",
+        "style",
+        "noscript",
+        "template",
+        "svg",
+        "select",
+        "textarea",
+        "button",
+        "object",
+        "canvas",
+        "video",
+        "audio",
+        "rt",
+        "title",
+        "-comment",
+    ]
 )
 _INLINE = frozenset(
-    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q ruby s "
-    "samp small span strike strong sub sup time tt u var wbr".split()
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "bdo",
+        "big",
+        "cite",
+        "code",
+        "data",
+        "del",
+        "dfn",
+        "em",
+        "font",
+        "i",
+        "img",
+        "ins",
+        "kbd",
+        "label",
+        "mark",
+        "nobr",
+        "q",
+        "ruby",
+        "s",
+        "samp",
+        "small",
+        "span",
+        "strike",
+        "strong",
+        "sub",
+        "sup",
+        "time",
+        "tt",
+        "u",
+        "var",
+        "wbr",
+    ]
 )
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
 _FURNITURE = re.compile(

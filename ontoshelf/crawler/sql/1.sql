@@ -32,3 +32,54 @@ CREATE TABLE page_sites (
     repeated TEXT NOT NULL DEFAULT '[]',  -- JSON: the lines of its template
     stale INTEGER NOT NULL  -- its pages changed since those were found
 ) WITHOUT ROWID;
+
+CREATE TABLE crawl_topics (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    plan TEXT NOT NULL  -- JSON: seeds, keywords, limits and the rest of a Plan
+);
+
+CREATE TABLE crawl_samples (
+    topic INTEGER NOT NULL REFERENCES crawl_topics ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+
+-- The URL tuple (type, URL, topic, status, crawl time), with what a revisit needs.
+CREATE TABLE crawl_urls (
+    id INTEGER PRIMARY KEY,
+    topic INTEGER NOT NULL REFERENCES crawl_topics ON DELETE CASCADE,
+    url TEXT NOT NULL,
+    kind TEXT NOT NULL DEFAULT 'leaf',
+    status TEXT NOT NULL DEFAULT 'queued',
+    detail TEXT NOT NULL DEFAULT '',  -- why it failed, or where it moved
+    depth INTEGER NOT NULL,
+    anchor TEXT NOT NULL DEFAULT '',  -- the terms of the fullest link to it
+    position INTEGER,  -- 1 for the first page that the topic fetched
+    membership REAL,
+    page INTEGER REFERENCES pages,  -- set while the topic keeps it
+    crawled_at REAL,
+    due_at REAL,
+    etag TEXT NOT NULL DEFAULT '',
+    last_modified TEXT NOT NULL DEFAULT '',
+    digest TEXT NOT NULL DEFAULT '',
+    history TEXT NOT NULL DEFAULT '[]',  -- JSON: [seconds between two visits, changed?]
+    failures INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (topic, url)
+);
+CREATE INDEX crawl_urls_by_page ON crawl_urls (page) WHERE page IS NOT NULL;
+
+-- What the latest pages taught the frontier, so that the next crawl starts as wise.
+CREATE TABLE crawl_lessons (
+    id INTEGER PRIMARY KEY,
+    url INTEGER NOT NULL UNIQUE REFERENCES crawl_urls ON DELETE CASCADE,
+    membership REAL NOT NULL,
+    terms TEXT NOT NULL,  -- JSON: {term: count}
+    links TEXT NOT NULL  -- JSON: [URL id, terms around the link]
+);
+
+-- Hosts that asked to be left alone for a while.
+CREATE TABLE crawl_pauses (
+    host TEXT PRIMARY KEY,
+    until REAL NOT NULL
+) WITHOUT ROWID;

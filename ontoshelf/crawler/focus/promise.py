@@ -1,0 +1,117 @@
+"""How promising each unfetched link is, given every page fetched so far."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Vector = NDArray[np.float64]
+Numbers = NDArray[np.int64]
+
+# Set on topics other than those that the benchmark reports. Halving or doubling any one but the
+# first two moves the harvest by about 0.01.
+WEIGHTS = {
+    "votes": 0.35,  # relevant pages link to it
+    "doubts": -0.25,  # so do irrelevant ones: it is a general page, or in a menu
+    "crowd": -0.1,  # it is one link among very many
+    "anchor": 0.6,  # its anchor has the topic's words
+    "company": 0.3,  # relevant pages use its anchor's words
+    "commonness": -0.25,  # all pages do
+    "detail": 0.15,  # a long anchor names something particular
+    "context": 0.3,  # the words around it are the topic's
+    "likeness": 0.3,  # links worded like it led to relevant pages
+    "folder": 0.6,  # so did links into its folder
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The matrices' columns are terms."""
+
+    pages: sparse.csr_array  # counts, a row for each fetched page
+    memberships: Vector
+    page_urls: Numbers  # each page's row in `anchors`
+    anchors: sparse.csr_array  # 0 or 1, a row for each URL
+    folders: Numbers  # of each URL
+    sources: Numbers  # for each link, its page
+    targets: Numbers  # and its URL
+    contexts: sparse.csr_array  # 0 or 1, a row for each link
+    phrases: Vector  # the terms asked for
+    hints: Vector  # those of the samples, and of the last build's topics
+
+
+def promise(evidence: Evidence) -> Vector:
+    """A score for each URL. Only their order means anything."""
+    rarity = np.log1p((len(evidence.memberships) + 1) / (_column_sums(evidence.pages.sign()) + 1))
+    pages = _unit_rows(evidence.pages.log1p().power(1.3).multiply(rarity).tocsr())
+    asked = _unit(3 * _unit(evidence.phrases) + _unit(evidence.hints * rarity))
+    topic = learn_topic(asked, pages, evidence.memberships)
+    relevance = 0.75 * _scaled(pages @ topic, 0.85) + 0.25 * _scaled(evidence.memberships, 1)
+    signs = _link_signs(evidence, topic, relevance) | _url_signs(evidence, pages, topic, relevance)
+    return np.asarray(sum(weight * signs[name] for name, weight in WEIGHTS.items()))
+
+
+def learn_topic(asked: Vector, pages: sparse.csr_array, memberships: Vector) -> Vector:
+    """Rocchio's feedback: adds the terms that set relevant pages apart from the others."""
+    telling = np.maximum(pages.T @ (memberships - memberships.mean()), 0)
+    trust = len(memberships) / (len(memberships) + 5)
+    return _unit(asked + 1.5 * trust * _unit(telling))
+
+
+def lift(uses: sparse.csr_array, relevance: Vector, caution: float) -> Vector:
+    """For each column, how far the pages that use it exceed the mean, shrunk when they are few."""
+    return np.asarray(uses.T @ (relevance - relevance.mean()) / (_column_sums(uses) + caution))
+
+
+def _link_signs(evidence: Evidence, topic: Vector, relevance: Vector) -> dict[str, Vector]:
+    def total(values: Vector) -> Vector:
+        return np.bincount(evidence.targets, values, len(evidence.folders)).astype(float)
+
+    source = relevance[evidence.sources]
+    siblings = np.bincount(evidence.sources)[evidence.sources]
+    context = np.zeros(len(evidence.folders))
+    np.maximum.at(context, evidence.targets, _unit_rows(evidence.contexts) @ topic)
+    return {
+        "votes": np.log1p(total(source**2)),
+        "doubts": np.log1p(total((1 - source) ** 2)),
+        "crowd": total(np.log((siblings + 1) / 33)) / (total(np.ones_like(source)) + 1),
+        "context": context,
+    }
+
+
+def _url_signs(
+    evidence: Evidence, pages: sparse.csr_array, topic: Vector, relevance: Vector
+) -> dict[str, Vector]:
+    anchors, fetched = evidence.anchors, evidence.page_urls
+    length = anchors.sum(axis=1)
+    uses = pages / pages.data.mean() if pages.nnz else pages
+    spread = np.log1p(_column_sums(uses)) / np.log(len(relevance) + 2)
+    each = np.arange(len(length))
+    folders = sparse.csr_array((np.ones(len(each)), (each, evidence.folders)))
+    return {
+        "anchor": (anchors @ topic**2) ** 0.25,
+        "company": anchors @ lift(uses, relevance, 4) / np.maximum(length, 1),
+        "commonness": anchors @ spread / np.maximum(length, 1),
+        "detail": np.log1p(np.minimum(length, 5)),
+        "likeness": anchors @ lift(anchors[fetched], relevance, 1),
+        "folder": folders @ lift(folders[fetched], relevance, 2),
+    }
+
+
+def _scaled(values: Vector, quantile: float) -> Vector:
+    """From 0 to 1, which the given quantile reaches."""
+    return np.minimum(values / (float(np.quantile(values, quantile)) + 1e-9), 1)
+
+
+def _unit(vector: Vector) -> Vector:
+    return vector / (float(np.sqrt(np.square(vector).sum())) + 1e-9)
+
+
+def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    lengths = np.sqrt(matrix.power(2).sum(axis=1)) + 1e-9
+    return sparse.diags_array(1 / lengths) @ matrix
+
+
+def _column_sums(matrix: sparse.csr_array) -> Vector:
+    return np.asarray(matrix.sum(axis=0))

@@ -1,0 +1,177 @@
+"""One crawl of one topic. Threads fetch; this thread alone decides and writes."""
+
+import time
+from collections import Counter, deque
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ontoshelf.crawler import urls
+from ontoshelf.crawler.agenda import Agenda
+from ontoshelf.crawler.discovery import TRAP, Discovery
+from ontoshelf.crawler.document import SkippedError
+from ontoshelf.crawler.entry import Entry, Status
+from ontoshelf.crawler.extract.pool import ReaderPool
+from ontoshelf.crawler.hosts import Hosts
+from ontoshelf.crawler.net.client import Client, Response, UnreachableError
+from ontoshelf.crawler.net.pace import BUSY
+from ontoshelf.crawler.net.robots import Robots, fetch_robots
+from ontoshelf.crawler.outcomes import Outcomes
+from ontoshelf.crawler.settings import CrawlSettings
+from ontoshelf.crawler.summary import Tally
+from ontoshelf.crawler.visit import Reading, visit
+from ontoshelf.db.database import Database
+from ontoshelf.progress import Progress
+
+RETRIES = 2  # of one request, in one crawl
+Answer = Reading | Response | Robots | SkippedError
+
+
+class _Job(NamedTuple):
+    entry: Entry
+    for_robots: bool
+    future: Future[Answer]
+
+
+@dataclass(kw_only=True)
+class Run:
+    db: Database
+    settings: CrawlSettings
+    progress: Progress
+    client: Client
+    hosts: Hosts
+    agenda: Agenda
+    discovery: Discovery
+    outcomes: Outcomes
+    tally: Tally
+    budget: int
+
+    def __post_init__(self) -> None:
+        self._readers = ReaderPool(self.settings.page_seconds)
+        self._threads = ThreadPoolExecutor(self.settings.threads)
+        self._jobs: dict[str, deque[_Job]] = {}
+        self._tries: Counter[str] = Counter()
+        self._closed: set[str] = set()  # origins whose robots.txt could not be had
+
+    def finish(self) -> None:
+        with self._readers, self._threads:
+            try:
+                while (pause := self._dispatch()) is not None or self._jobs:
+                    self._collect(pause)
+            finally:
+                self.client.close()
+
+    def _dispatch(self) -> float | None:
+        """Starts all that may start. Returns the seconds until a resting host is ready."""
+        while self.budget > 0 and sum(map(len, self._jobs.values())) < self.settings.threads:
+            free = [host for host in self.agenda.hosts(self.budget) if self._has_room(host)]
+            if not free:
+                break
+            host = min(free, key=lambda host: self.hosts.pace(host).ready_at)
+            pace = self.hosts.pace(host)
+            if pace.is_spent():
+                self.tally.skipped[host] = "a host that keeps failing, or asked for a long wait"
+                self.agenda.abandon(host)
+            elif (pause := pace.ready_at - time.time()) > 0:
+                return pause
+            elif entry := self.agenda.pop(host):
+                self._start(host, entry)
+        return None
+
+    def _has_room(self, host: str) -> bool:
+        jobs = self._jobs.get(host)
+        return not jobs or (len(jobs) < self.hosts.pace(host).window() and not jobs[-1].for_robots)
+
+    def _start(self, host: str, entry: Entry) -> None:
+        robots = self.hosts.robots(entry.url)
+        if urls.origin(entry.url) in self._closed:
+            return
+        if self.discovery.is_barren(entry):
+            self.tally.skipped[entry.url] = TRAP
+        elif robots and not robots.allows(entry.url):
+            with self.db.transaction():
+                self.outcomes.blocked(entry)
+        else:
+            future = self._threads.submit(self._request, entry, robots is None)
+            self._jobs.setdefault(host, deque()).append(_Job(entry, robots is None, future))
+            self.budget -= 1  # given back after robots.txt
+
+    def _request(self, entry: Entry, for_robots: bool) -> Answer:
+        try:
+            if for_robots:
+                return fetch_robots(self.client, urls.origin(entry.url))
+            limit = int(self.settings.page_megabytes * 2**20)
+            return visit(entry, self.client, self._readers, limit)
+        except SkippedError as error:
+            return error
+
+    def _collect(self, pause: float | None) -> None:
+        """Takes each host's answers in the order asked, so that a crawl of one is repeatable."""
+        if not self._jobs:
+            time.sleep(pause or 0)
+            return
+        oldest = {jobs[0].future: host for host, jobs in self._jobs.items()}
+        for future in wait(oldest, pause, FIRST_COMPLETED).done:
+            host = oldest[future]
+            job = self._jobs[host].popleft()
+            if not self._jobs[host]:
+                del self._jobs[host]
+            with self.db.transaction():
+                (self._take_robots if job.for_robots else self._take_page)(
+                    job.entry, future.result()
+                )
+                self.hosts.remember_pause(host)
+
+    def _take_robots(self, entry: Entry, answer: Answer) -> None:
+        self.budget += 1
+        origin = urls.origin(entry.url)
+        if isinstance(answer, Robots):
+            self.hosts.obey(entry.url, answer)
+            self.discovery.add_listings(answer.sitemaps, depth=1)
+            self.agenda.put_back(entry, first=True)
+        elif isinstance(answer, Response) and self._backs_off(origin + "/", answer):
+            self.agenda.put_back(entry, first=True)
+        else:  # its pages stay as they are, for the next crawl
+            self._closed.add(origin)
+            self.tally.failures[f"{origin}/robots.txt"] = _cause(answer)
+
+    def _take_page(self, entry: Entry, answer: Answer) -> None:
+        self.tally.counts["requested"] += 1
+        self.tally.failures.pop(entry.url, None)
+        self.progress.advance()
+        busy = isinstance(answer, Response) and answer.status in BUSY
+        if not busy and not isinstance(answer, UnreachableError):
+            self.hosts.pace(urls.host(entry.url)).succeed()
+        elif self._backs_off(entry.url, answer):
+            self.tally.failures[entry.url] = _cause(answer)  # unless the next try goes better
+            self.agenda.put_back(entry, first=False)
+            return
+        if isinstance(answer, Reading):
+            self.outcomes.read(entry, answer)
+        elif isinstance(answer, Response):
+            self._take_response(entry, answer)
+        else:
+            self.outcomes.failed(entry, _cause(answer))
+
+    def _take_response(self, entry: Entry, response: Response) -> None:
+        if response.status == 304 and entry.digest:
+            self.outcomes.unchanged(entry)
+        elif response.location:
+            successor = self.outcomes.moved(entry, response.location)
+            if successor and successor.status != Status.FETCHED:
+                self.agenda.add_first([successor])
+        elif response.status in (404, 410):
+            self.outcomes.gone(entry, _cause(response))
+        else:
+            self.outcomes.failed(entry, _cause(response))
+
+    def _backs_off(self, url: str, answer: Answer) -> bool:
+        """Slows down for a host in trouble. True if the request is worth making again."""
+        pace = self.hosts.pace(urls.host(url))
+        pace.back_off(answer.headers.get("Retry-After", "") if isinstance(answer, Response) else "")
+        self._tries[url] += 1
+        return self._tries[url] <= RETRIES and not pace.is_spent()
+
+
+def _cause(answer: Answer) -> str:
+    return f"HTTP {answer.status}" if isinstance(answer, Response) else str(answer)
