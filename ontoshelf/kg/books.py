@@ -18,8 +18,7 @@ def describe_book(book: Book, subjects: Sequence[str], base: str) -> str:
         {
             "a": f"schema:Book, {CLASSES[book.kind]}",
             "dc:identifier": text(book.source_id),
-            "dcterms:title": text(book.title),
-            "dcterms:alternative": text(book.subtitle),
+            "dcterms:title": text(book.full_title),
             "dc:creator": text(book.author),
             "dc:publisher": text(book.publisher),
             "dc:language": text(book.language),

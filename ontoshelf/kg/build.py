@@ -1,15 +1,17 @@
 """Writes the graph of a snapshot: first the subjects, then, in a copy, the books."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ontoshelf.catalog.book import Book
 from ontoshelf.kg.books import CLASSES, describe_book
+from ontoshelf.kg.clustering.clusters import describe_cluster
+from ontoshelf.kg.clustering.features import gather
+from ontoshelf.kg.clustering.graphml import save_edges
+from ontoshelf.kg.clustering.learning import find_clusters, starting_classes
+from ontoshelf.kg.clustering.view import build_view
 from ontoshelf.kg.graph import STORE
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.store import Writer
@@ -18,16 +20,13 @@ from ontoshelf.kg.topics import describe_topics
 from ontoshelf.kg.vocabulary import ASSERTED, BOOKS, INFERRED, TOPICS
 from ontoshelf.ontology.names import ASSERTED_FILE, INFERRED_FILE
 from ontoshelf.progress import Progress
-
-if TYPE_CHECKING:
-    from ontoshelf.topics.topics import Topics
+from ontoshelf.topics.topics import Topics
 
 
 @dataclass(frozen=True)
 class GraphReport:
-    subjects: int
     clusters: int
-    clustered: int  # subjects that are in a cluster
+    clustered_subjects: int
 
 
 def write_subjects(
@@ -45,8 +44,15 @@ def write_subjects(
         store.load_file(ontology_folder / ASSERTED_FILE, ASSERTED)
         store.load_file(ontology_folder / INFERRED_FILE, INFERRED)
         subjects = read_subjects(store.select)
-        store.load_turtle(describe_topics(topics.all(), topics.terms(), subjects, base), TOPICS)
-    return GraphReport(len(subjects), 0, 0)
+        progress.start("Clustering subjects")
+        terms = topics.terms()
+        features = gather(subjects, topics.term_pages(), holdings)
+        view = build_view(features.values, starting_classes(subjects, terms))
+        clusters = find_clusters(view, subjects, features, settings.cluster_distance, base)
+        groups = describe_topics(topics.all(), terms, subjects, base)
+        store.load_turtle([*groups, *map(describe_cluster, clusters)], TOPICS)
+    save_edges(view, folder)
+    return GraphReport(len(clusters), sum(len(cluster.members) for cluster in clusters))
 
 
 def write_books(

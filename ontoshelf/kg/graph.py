@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, cast
 
 from ontoshelf.errors import InputError
 from ontoshelf.files import replacing
+from ontoshelf.kg.clustering.clusters import Cluster, read_clusters
 from ontoshelf.kg.resources import Resource, description_query, read_resource
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.sparql import formats
@@ -20,6 +21,9 @@ from ontoshelf.kg.store import Store, read_only
 from ontoshelf.kg.subjects import SubjectNode, read_subjects
 
 if TYPE_CHECKING:
+    import networkx as nx
+
+    from ontoshelf.kg.clustering.assigning import Assigner, Placement
     from ontoshelf.kg.matching import Matcher
 
 __all__ = ["STORE", "Graph", "SubjectNode"]
@@ -88,6 +92,26 @@ class Graph:
 
         return Matcher(self.subjects())
 
+    def clusters(self) -> list[Cluster]:
+        """The largest first."""
+        return read_clusters(self.select, self.subjects())
+
+    def assign(self, text: str) -> Placement | None:
+        """The most credible cluster for a term or a query, if it is like any clustered subject."""
+        return self._assigner.assign(text)
+
+    def view(self) -> nx.Graph:
+        """The clustered subjects, joined to their neighbours by entropy distance."""
+        from ontoshelf.kg.clustering.graphml import load_view
+
+        return load_view(self._folder, self.clusters())
+
+    def export_clusters(self, path: str | Path) -> None:
+        """Writes `view` as GraphML."""
+        from ontoshelf.kg.clustering.graphml import write_graphml
+
+        write_graphml(self.view(), Path(path))
+
     def export(self, path: str | Path) -> None:
         """Writes every named graph as N-Quads, to NAME.nq or NAME.nq.gz."""
         path = Path(path)
@@ -103,3 +127,9 @@ class Graph:
     def close(self) -> None:
         """Ends the query workers now, rather than when this object is collected."""
         self._sandbox.close()
+
+    @cached_property
+    def _assigner(self) -> Assigner:
+        from ontoshelf.kg.clustering.assigning import Assigner
+
+        return Assigner(self.clusters())

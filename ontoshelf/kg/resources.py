@@ -10,7 +10,7 @@ SHOWN = 200  # values of one relation; a subject may have tens of thousands of b
 
 # Each pattern finds the ?value of a relation of ?this. Those marked ?note say more about it.
 _RELATIONS = {
-    "label": "?this rdfs:label|skos:altLabel|dcterms:alternative ?value",
+    "label": "?this rdfs:label|skos:altLabel ?value",
     "notation": "?this skos:notation|os:classNumber ?value",
     "definition": "?this skos:definition ?value",
     "origin": "?this os:origin ?value",

@@ -15,7 +15,7 @@ class GraphSettings(Section):
     query_rows: int = setting(100_000, "A SPARQL query fails if it has more rows or triples.")
     query_workers: int = setting(6, "How many SPARQL queries may run at once.")
     cluster_distance: float = setting(
-        0.6, "Groups of subjects this close, from 0 to 1, are merged. More gives larger clusters."
+        0.9, "Groups of subjects this close, from 0 to 1, are merged. More gives larger clusters."
     )
 
     def __post_init__(self) -> None:

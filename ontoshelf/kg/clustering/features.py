@@ -1,0 +1,102 @@
+"""The feature values of a subject: where it is used, what it lies under, and its words."""
+
+import functools
+import heapq
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.catalog.classmark import stem
+from ontoshelf.kg.subjects import SubjectNode
+from ontoshelf.ontology.headings import main_heading
+from ontoshelf.text.folding import has_han
+from ontoshelf.text.segment import words
+
+SAMPLE = 100_000  # held books that are read
+LONGEST_NAME = 5  # words
+Name = tuple[str, ...]
+
+
+class Kind(StrEnum):
+    """What a feature value begins with."""
+
+    USE = "in "  # a page, a held book, or such a book's class
+    WORD = "word "
+    PLACE = "under "  # a parent, or the subject itself, which its children share
+
+
+@dataclass(frozen=True)
+class Features:
+    values: dict[str, Counter[str]]  # by IRI, only for subjects that a page or a book uses
+    uses: dict[str, int]  # how many pages and books that is
+
+
+def gather(
+    subjects: Sequence[SubjectNode],
+    term_pages: Mapping[str, Sequence[int]],
+    holdings: Iterable[Book],
+) -> Features:
+    values: dict[str, Counter[str]] = defaultdict(Counter)
+    uses: Counter[str] = Counter()
+    for subject in subjects:
+        if pages := term_pages.get(subject.term):
+            values[subject.iri].update(f"{Kind.USE}page {page}" for page in pages)
+            uses[subject.iri] += len(pages)
+    names = _Names(subjects)
+    for book in _sample(holdings):
+        for iri in names.in_book(book):
+            values[iri].update([f"{Kind.USE}book {book.id}", *_shelves(book)])
+            uses[iri] += 1
+    for subject in subjects:
+        if subject.iri in values:
+            values[subject.iri].update(Kind.PLACE + iri for iri in (subject.iri, *subject.parents))
+            values[subject.iri].update(wording(subject.label))
+    return Features(dict(sorted(values.items())), dict(uses))
+
+
+def wording(label: str) -> set[str]:
+    """Its words, and the pairs of characters in Chinese ones, so that 古文字 meets 古文字学."""
+    own = words(label)
+    pairs = [word[at : at + 2] for word in own if has_han(word) for at in range(len(word) - 1)]
+    return {Kind.WORD + piece for piece in own + pairs}
+
+
+def _shelves(book: Book) -> set[str]:
+    """The book's class, broadly and narrowly: TP3 and TP391."""
+    stems = filter(None, map(stem, book.classes))
+    return {f"{Kind.USE}class {found[:end]}" for found in stems for end in (3, 5)}
+
+
+class _Names:
+    """Finds subjects in a book's headings and title."""
+
+    def __init__(self, subjects: Iterable[SubjectNode]) -> None:
+        self._iris: dict[Name, list[str]] = defaultdict(list)
+        for subject in subjects:
+            # A scheme's other captions, such as 其他, mean nothing out of their place.
+            if subject.term or subject.origin in ("heading", "cataloguer") or not subject.notation:
+                for name in {tuple(words(label)) for label in subject.labels} - {()}:
+                    self._iris[name].append(subject.iri)
+        self._in_heading = functools.cache(self._headed)
+
+    def in_book(self, book: Book) -> set[str]:
+        if book.subjects:
+            return {iri for heading in book.subjects for iri in self._in_heading(heading)}
+        return set(self._in_title(words(book.full_title)))
+
+    def _headed(self, heading: str) -> list[str]:
+        forms = {heading, main_heading(heading)}
+        return [iri for form in forms for iri in self._iris.get(tuple(words(form)), ())]
+
+    def _in_title(self, title: list[str]) -> Iterator[str]:
+        for start in range(len(title)):
+            for end in range(start + 1, min(start + LONGEST_NAME, len(title)) + 1):
+                yield from self._iris.get(tuple(title[start:end]), ())
+
+
+def _sample(books: Iterable[Book]) -> list[Book]:
+    """The same books in every build, but for those added since, wherever they stand in the file."""
+    return heapq.nsmallest(SAMPLE, books, key=lambda book: zlib.crc32(b"%d" % book.id))
