@@ -1,11 +1,12 @@
-"""Saving a file so that a reader, or a crash, never finds half of it."""
+"""Saving and locking files, so that neither a crash nor another process finds half of one."""
 
+import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ontoshelf.errors import InputError
+from ontoshelf.errors import InputError, OntoshelfError
 
 
 @contextmanager
@@ -19,3 +20,14 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path, busy: OntoshelfError) -> Iterator[None]:
+    """SQLite's file lock works on every system, and ends with the process that holds it."""
+    with closing(sqlite3.connect(path, timeout=0)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise busy from None
+        yield

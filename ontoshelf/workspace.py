@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ontoshelf.kg.graph import Graph
     from ontoshelf.ontology.ontology import Ontology
     from ontoshelf.pipeline.build import BuildReport
+    from ontoshelf.recommend.feedback import Feedback
     from ontoshelf.recommend.recommender import Recommender
     from ontoshelf.selection.selection import Selection
     from ontoshelf.topics.topics import Topics
@@ -116,7 +117,18 @@ class Workspace:
         """Ranks the books of the latest snapshot."""
         from ontoshelf.recommend.recommender import Recommender
 
-        return self.snapshots.open("index", lambda path: Recommender(path, self.catalog, self.db))
+        return self.snapshots.open(
+            "index",
+            lambda path: Recommender(
+                path, self.db, self.catalog, lambda: self.selection.excluded()
+            ),
+        )
+
+    @cached_property
+    def feedback(self) -> Feedback:
+        from ontoshelf.recommend.feedback import Feedback
+
+        return Feedback(self.db, self.catalog)
 
     @cached_property
     def selection(self) -> Selection:

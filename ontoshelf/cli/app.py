@@ -11,9 +11,10 @@ from typing import Any, Concatenate, ParamSpec
 
 import click
 
-from ontoshelf.cli.output import Reply, to_json
+from ontoshelf.cli.output import Reply
 from ontoshelf.cli.terminal import TerminalProgress
 from ontoshelf.errors import OntoshelfError
+from ontoshelf.jsonable import to_json
 from ontoshelf.workspace import Workspace
 
 P = ParamSpec("P")

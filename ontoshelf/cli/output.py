@@ -1,12 +1,8 @@
 """A command's answer, for programs and for people."""
 
 import dataclasses
-import datetime
-import json
 import re
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
-from pathlib import PurePath
 
 import click
 
@@ -54,17 +50,3 @@ class Reply:
 
 def plain(value: object) -> str:
     return "" if value is None else _CONTROL.sub("", str(value))
-
-
-def to_json(data: object) -> str:
-    return json.dumps(data, ensure_ascii=False, default=_encode)
-
-
-def _encode(value: object) -> object:
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, datetime.date):
-        return value.isoformat()
-    if isinstance(value, Decimal | PurePath):
-        return str(value)
-    raise TypeError(f"{type(value).__name__} has no JSON form")

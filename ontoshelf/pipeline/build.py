@@ -1,22 +1,30 @@
 """The build: from the record to a published snapshot."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.db.database import Database
+from ontoshelf.indexing.index import Index
+from ontoshelf.indexing.labels import write_labels
 from ontoshelf.kg.build import write_books, write_subjects
+from ontoshelf.kg.graph import Graph
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.ontology.ontology import Ontology
 from ontoshelf.ontology.settings import OntologySettings
+from ontoshelf.pipeline.indexing import IndexStages
 from ontoshelf.pipeline.snapshots import Snapshots
 from ontoshelf.pipeline.stages import Stage, Stages
 from ontoshelf.progress import Progress
 from ontoshelf.settings import Settings
 from ontoshelf.topics.settings import TopicSettings
 from ontoshelf.topics.topics import Topics
+
+REVISIONS = ("pages", "holdings", "offers", "ontology", "topics")
 
 
 @dataclass(frozen=True)
@@ -41,23 +49,32 @@ class Build:
         with self.snapshots.drafting() as draft:
             previous = None if full else self.snapshots.latest()
             stages = Stages(draft, previous)
-            self._run_stages(stages)
+            self._run_stages(stages, full)
             if previous and all(stage.reused for stage in stages.done):
                 return BuildReport(previous.name, False, tuple(stages.done))
             stages.write_manifest()
             return BuildReport(self.snapshots.publish(draft).name, True, tuple(stages.done))
 
-    def _run_stages(self, stages: Stages) -> None:
+    def _run_stages(self, stages: Stages, full: bool) -> None:
         # Revisions are read before the data, so a change made meanwhile is built next time.
-        sources = self.db.revision("pages", "holdings", "ontology", "topics")
-        offers = self.db.revision("offers")
+        pages, holdings, offers, stated, edits = map(self.db.revision, REVISIONS)
         learning = (self.settings[TopicSettings], self.settings[OntologySettings])
-        ontology = stages.run("ontology", (sources, learning), self._ontology)
+        sources = (pages, holdings, stated, edits, learning)
+        ontology = stages.run("ontology", sources, partial(self._ontology, full=full))
         subjects = stages.run("subjects", (ontology, self.settings[GraphSettings]), self._subjects)
+
+        index = IndexStages(stages.draft / "index", self.catalog, self.pages, self.progress)
+        graph = partial(Graph, stages.draft / "subjects", self.settings[GraphSettings])
+        stages.run("index/subjects", (subjects,), lambda folder: write_labels(folder, graph()))
+        # Classes and headings come from the holdings and the schemes, whatever the pages say.
+        stages.run("index/from_holdings", (holdings, stated, learning), index.from_holdings)
+        stages.run("index/from_pages", (ontology, index.has_books), index.from_pages)
+        stages.run("index/holdings", (subjects,), partial(index.shelve, Kind.HOLDINGS, holdings))
+        stages.run("index/offers", (subjects, offers), partial(index.shelve, Kind.OFFERS, offers))
         stages.run("graph", (subjects, offers), self._graph)
 
-    def _ontology(self, folder: Path) -> object:
-        self.topics.learn(self.ontology.labels())
+    def _ontology(self, folder: Path, full: bool) -> object:
+        self.topics.learn(self.ontology.labels(), full=full)
         return self.ontology.build(folder, self.topics, self.pages, self.catalog)
 
     def _subjects(self, folder: Path) -> object:
@@ -68,8 +85,11 @@ class Build:
             self.ontology.base,
             self.settings[GraphSettings],
             self.progress,
+            holdings=self.catalog.books(Kind.HOLDINGS),
         )
 
     def _graph(self, folder: Path) -> None:
-        books = ((book, ()) for book in self.catalog.books(Kind.OFFERS))
-        write_books(folder, folder.parent / "subjects", books, self.ontology.base, self.progress)
+        draft = folder.parent
+        books = chain(self.catalog.books(Kind.HOLDINGS), self.catalog.books(Kind.OFFERS))
+        assigned = Index(draft / "index").with_subjects(books)
+        write_books(folder, draft / "subjects", assigned, self.ontology.base, self.progress)

@@ -1,15 +1,14 @@
 """The snapshots of a workspace: derived, immutable, and switched by one rename."""
 
 import shutil
-import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ontoshelf.errors import BuildError, NotReadyError
-from ontoshelf.files import replacing
+from ontoshelf.files import locked, replacing
 
 T = TypeVar("T")
 KEPT = 3  # readers may still be on the one before, and `diff` looks back
@@ -61,7 +60,8 @@ class Snapshots:
         """An empty folder for the one build that may run. What is not published is removed."""
         draft = self.folder / "draft"
         self.folder.mkdir(exist_ok=True)
-        with _exclusive(self.folder / "build.lock"):
+        busy = BuildError("Another build is running here. Wait for it to end.")
+        with locked(self.folder / "build.lock", busy):
             shutil.rmtree(draft, ignore_errors=True)  # left by a build that was killed
             draft.mkdir()
             try:
@@ -78,14 +78,3 @@ class Snapshots:
         for old in self.history()[:-KEPT]:
             shutil.rmtree(old, ignore_errors=True)  # Windows keeps open files: next time, then
         return snapshot
-
-
-@contextmanager
-def _exclusive(path: Path) -> Iterator[None]:
-    """SQLite's file lock works on every system, and ends with the process that holds it."""
-    with closing(sqlite3.connect(path, timeout=0)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise BuildError("Another build is running here. Wait for it to end.") from None
-        yield

@@ -39,7 +39,7 @@ class Stages:
             shutil.copytree(self._previous / name, folder, copy_function=_link)
             reused, report = True, before.report
         else:
-            folder.mkdir()
+            folder.mkdir(parents=True)
             written = write(folder)
             reused, report = False, dataclasses.asdict(written) if written else {}
         self.done.append(Stage(name, key, reused, round(time.perf_counter() - start, 2), report))

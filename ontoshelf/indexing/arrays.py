@@ -1,0 +1,44 @@
+"""Named arrays in a folder. They are mapped, not read, so an index opens at once."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Array = NDArray[Any]
+
+
+def save(folder: Path, **arrays: Array) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, array in arrays.items():
+        np.save(folder / name, array, allow_pickle=False)
+
+
+def load(folder: Path) -> dict[str, Array]:
+    return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+
+
+def find(ordered: Array, wanted: Array) -> tuple[Array, Array]:
+    """Which of `wanted` are in a sorted array, as a mask, and where those stand in it."""
+    places = np.searchsorted(ordered, wanted)
+    found = places < len(ordered)
+    found[found] = ordered[places[found]] == wanted[found]
+    return found, places[found]
+
+
+def best(scores: Array, count: int) -> Array:
+    """The places of the highest scores above zero, highest first, and earliest among equals."""
+    places = np.flatnonzero(scores > 0)
+    if len(places) > count > 0:
+        places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
+    return places[np.argsort(-scores[places], kind="stable")][:count]
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch

@@ -1,0 +1,139 @@
+"""Assigns books to subjects, from each kind of evidence."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.indexing import neighbours
+from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.catalogued import Catalogued
+from ontoshelf.indexing.classifier import Classifier
+from ontoshelf.indexing.mentions import Mentions
+from ontoshelf.indexing.postings import Entries
+from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.indexing.vectors import SUMMARY_LENGTH, Vectorizer, fields, text_fields, unit_rows
+
+IN_TITLE, IN_SUMMARY = 0.75, 0.4
+SUREST_GUESS = 0.95  # a cataloguer's 1.0 outranks every guess
+GUESSES, FAINTEST = 60, 0.002  # kept for each offer: ranking needs the tail
+NEIGHBOURS_SHARE = 0.9
+NO_SUBJECT = 0.01  # the rival that wins when the pages teach nothing like the book
+MOST_FOR_VOCABULARY = 50_000
+
+
+class Source(StrEnum):
+    """Why a book has a subject."""
+
+    CATALOGUED = "catalogued"  # its class number or a heading
+    MENTIONED = "mentioned"  # its title or summary names it
+    CLASSES = "classes"  # it is like the holdings in that class
+    HEADINGS = "headings"  # it is like the holdings with that heading
+    PAGES = "pages"  # it, and the books most like it, read like the pages on it
+
+
+class Teachers:
+    """The classifiers of a snapshot."""
+
+    def __init__(self, index: Path, subjects: Subjects) -> None:
+        folders = {
+            Source.CLASSES: index / "from_holdings" / "classes",
+            Source.HEADINGS: index / "from_holdings" / "headings",
+            Source.PAGES: index / "from_pages",
+        }
+        loaded = {source: Classifier.load(folder) for source, folder in folders.items()}
+        self.classifiers = {source: found for source, found in loaded.items() if found}
+        # A column's subject, or -1 if it has left the ontology since the training.
+        self.numbers = {
+            source: np.array([subjects.by_iri.get(iri, -1) for iri in found.iris.tolist()])
+            for source, found in self.classifiers.items()
+        }
+
+    def entries(self, source: Source, chances: Array, most: int, floor: float) -> Entries:
+        """Each row's likeliest subjects."""
+        most = min(most, chances.shape[1])
+        columns = np.argpartition(-chances, most - 1, axis=1)[:, :most]
+        values = np.take_along_axis(chances, columns, axis=1).ravel() * SUREST_GUESS
+        rows = np.repeat(np.arange(len(chances)), most)
+        found = Entries(self.numbers[source][columns.ravel()], rows, values)
+        return found.where((found.keys >= 0) & (found.values >= floor))
+
+
+def compete(evidence: Array) -> Array:
+    """Chances where subjects are rivals: each has its share of the squared evidence."""
+    strength = np.maximum(evidence, 0) ** 2
+    chances: Array = strength / (strength.sum(axis=1, keepdims=True) + NO_SUBJECT)
+    return chances
+
+
+def mentioned(book: Book, mentions: Mentions, in_summary: bool) -> dict[int, float]:
+    summary = mentions.find(book.summary[:SUMMARY_LENGTH]) if in_summary else ()
+    title = mentions.find(book.full_title)
+    return dict.fromkeys(summary, IN_SUMMARY) | dict.fromkeys(title, IN_TITLE)
+
+
+def uncatalogued(book: Book, source: Source) -> bool:
+    """Whether a book lacks the field that `source` guesses."""
+    return not {Source.CLASSES: book.classes, Source.HEADINGS: book.subjects}.get(source)
+
+
+class Assigner:
+    def __init__(self, subjects: Subjects, teachers: Teachers) -> None:
+        self._catalogued = Catalogued(subjects)
+        self._mentions = Mentions(subjects)
+        self._teachers = teachers
+
+    def assign(self, books: Sequence[Book], thorough: bool) -> dict[Source, Entries]:
+        """All that can be told from each book alone. `thorough` is for books to be ranked."""
+        found = {
+            Source.CATALOGUED: self._by_catalogue(books),
+            Source.MENTIONED: self._by_mention(books, thorough),
+        }
+        for source in self._teachers.classifiers.keys() - {Source.PAGES}:
+            found[source] = self._by_holdings(books, source, thorough)
+        return found
+
+    def by_pages(self, texts: Sequence[str]) -> Entries:
+        """Pages are not written like books, so one book's evidence is weak: alike ones pool it."""
+        classifier = self._teachers.classifiers.get(Source.PAGES)
+        if not classifier or not texts:
+            return Entries.of([])
+        sample = texts[:: 1 + len(texts) // MOST_FOR_VOCABULARY]
+        vectorizer = Vectorizer.fit(text_fields(sample))
+        parts, vectors = [], []
+        for start in range(0, len(texts), 5000):
+            described = text_fields(texts[start : start + 5000])
+            parts.append(classifier.evidence(described))
+            vectors.append(unit_rows(vectorizer.transform(described)))
+        evidence = np.vstack(parts)
+        graph = neighbours.nearest(sparse.vstack(vectors, format="csr"))
+        pooled = neighbours.spread(evidence - evidence.mean(axis=0), graph, NEIGHBOURS_SHARE)
+        return self._teachers.entries(Source.PAGES, compete(pooled), GUESSES, FAINTEST)
+
+    def _by_catalogue(self, books: Sequence[Book]) -> Entries:
+        known = self._catalogued
+        found = [
+            (number, row, 1.0)
+            for row, book in enumerate(books)
+            for number in {*known.classes(book), *known.headings(book)}
+        ]
+        return Entries.of(found)
+
+    def _by_mention(self, books: Sequence[Book], summaries: bool) -> Entries:
+        found = [
+            (number, row, value)
+            for row, book in enumerate(books)
+            for number, value in mentioned(book, self._mentions, summaries).items()
+        ]
+        return Entries.of(found)
+
+    def _by_holdings(self, books: Sequence[Book], source: Source, thorough: bool) -> Entries:
+        rows = [row for row, book in enumerate(books) if uncatalogued(book, source)]
+        if not rows:
+            return Entries.of([])
+        chances = self._teachers.classifiers[source].chances(fields([books[row] for row in rows]))
+        floor = FAINTEST if thorough else 0.2
+        return self._teachers.entries(source, chances, GUESSES, floor).moved(np.array(rows))

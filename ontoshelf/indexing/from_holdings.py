@@ -1,0 +1,114 @@
+"""What the holdings teach: which books the library's cataloguers give which class or heading."""
+
+import dataclasses
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.indexing import svm
+from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.catalogued import Catalogued
+from ontoshelf.indexing.classifier import Classifier
+from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.indexing.vectors import Vectorizer, fields, text_fields, unit_rows
+from ontoshelf.progress import Progress
+
+MOST_BOOKS = 150_000
+FEWEST_EXAMPLES = 3
+BOOKS_A_SUBJECT = 15  # so that a large catalogue teaches more subjects than a small one
+FEWEST_SUBJECTS = 500
+CAPTIONS = 1.2  # how much the captions at and beneath a class add to what its books teach
+
+
+@dataclass(frozen=True)
+class Taught:
+    classes: int
+    headings: int
+
+
+def learn(folder: Path, holdings: Iterable[Book], subjects: Subjects, progress: Progress) -> Taught:
+    catalogued = Catalogued(subjects)
+    books = _sample(book for book in holdings if book.classes or book.subjects)
+    classes = _learn_classes(books, catalogued, progress)
+    headings = _learn_headings(books, catalogued, progress)
+    for name, classifier in (("classes", classes), ("headings", headings)):
+        if classifier:
+            classifier.save(folder / name)
+    return Taught(*(len(found.iris) if found else 0 for found in (classes, headings)))
+
+
+def _learn_classes(books: list[Book], known: Catalogued, progress: Progress) -> Classifier | None:
+    books = [book for book in books if known.classes(book)]
+    examples = _examples([known.lineage(known.classes(book)[0]) for book in books])
+    if not examples:
+        return None
+    progress.start("Learning classes from the holdings", len(examples))
+    classes = sorted(set(known.by_number.values()))
+    captions = text_fields([known.subjects[number].label for number in classes])
+    described = fields(_hiding(books, "classes", sometimes="subjects"))
+    vectorizer = Vectorizer.fit(described, captions)
+    weights, biases = svm.train(vectorizer.transform(described), list(examples.values()), progress)
+    columns = {number: column for column, number in enumerate(examples)}
+    lineages = [[columns[n] for n in known.lineage(number) if n in columns] for number in classes]
+    weights += CAPTIONS * _caption_weights(vectorizer.transform(captions), lineages, len(columns))
+    parents = np.array([columns.get(known.parent_class(number), -1) for number in columns])  # type: ignore[arg-type]
+    return Classifier(_iris(columns, known.subjects), parents, vectorizer, weights, biases)
+
+
+def _learn_headings(books: list[Book], known: Catalogued, progress: Progress) -> Classifier | None:
+    books = [book for book in books if book.subjects]
+    examples = _examples([known.headings(book) for book in books])
+    if not examples:
+        return None
+    progress.start("Learning headings from the holdings", len(examples))
+    described = fields(_hiding(books, "subjects", sometimes="classes"))
+    vectorizer = Vectorizer.fit(described)
+    weights, biases = svm.train(vectorizer.transform(described), list(examples.values()), progress)
+    no_tree = np.empty(0, int)
+    return Classifier(_iris(examples, known.subjects), no_tree, vectorizer, weights, biases)
+
+
+def _sample(books: Iterable[Book]) -> list[Book]:
+    """A reservoir sample, the same for the same books."""
+    chance, kept = random.Random(0), []
+    for seen, book in enumerate(books):
+        if seen < MOST_BOOKS:
+            kept.append(book)
+        elif (place := chance.randint(0, seen)) < MOST_BOOKS:
+            kept[place] = book
+    return kept
+
+
+def _examples(labels: Sequence[list[int]]) -> dict[int, Array]:
+    """The rows of each subject that has enough, the best taught first."""
+    rows = defaultdict(list)
+    for row, numbers in enumerate(labels):
+        for number in dict.fromkeys(reversed(numbers)):  # a parent then wins a tie with its child
+            rows[number].append(row)
+    most = max(FEWEST_SUBJECTS, len(labels) // BOOKS_A_SUBJECT)
+    ordered = sorted(rows, key=lambda number: -len(rows[number]))[:most]
+    return {n: np.array(rows[n]) for n in ordered if len(rows[n]) >= FEWEST_EXAMPLES}
+
+
+def _hiding(books: list[Book], field: str, sometimes: str) -> list[Book]:
+    """Without the field to be learned; and half without one that offers may or may not have."""
+    hidden: list[dict[str, tuple[()]]] = [{field: ()}, {field: (), sometimes: ()}]
+    return [dataclasses.replace(book, **hidden[row % 2]) for row, book in enumerate(books)]  # type: ignore[arg-type]
+
+
+def _caption_weights(
+    captions: sparse.csr_array, lineages: list[list[int]], size: int
+) -> sparse.csr_array:
+    pairs = [(column, row) for row, lineage in enumerate(lineages) for column in lineage]
+    within = sparse.csr_array((np.ones(len(pairs)), np.array(pairs).T), (size, len(lineages)))
+    return unit_rows((within @ captions).sqrt()).T.tocsr()
+
+
+def _iris(numbers: Iterable[int], subjects: Subjects) -> Array:
+    return np.array([subjects[number].iri for number in numbers])

@@ -1,0 +1,78 @@
+"""What the pages teach: the words that go with a subject, learned from pages about it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ontoshelf.crawler.page import Page
+from ontoshelf.crawler.pages import Pages
+from ontoshelf.indexing import svm
+from ontoshelf.indexing.classifier import Classifier
+from ontoshelf.indexing.mentions import Mentions
+from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.indexing.vectors import Vectorizer, text_fields
+from ontoshelf.progress import Progress
+from ontoshelf.text.segment import sentences
+
+MOST_PAGES, MOST_SUBJECTS, MOST_SENTENCES = 5000, 300, 200  # the last, for each subject
+SHORTEST_SENTENCE, FEWEST_SENTENCES = 10, 4
+OPENING = 1500  # characters in which a page shows what it is about
+IN_TITLE = 10  # a mention there counts as this many in the text
+
+
+@dataclass(frozen=True)
+class Taught:
+    subjects: int
+    sentences: int
+
+
+def learn(folder: Path, pages: Pages, subjects: Subjects, progress: Progress) -> Taught:
+    sample = list(islice(pages.all(), 0, None, math.ceil(pages.count() / MOST_PAGES) or 1))
+    lessons = _lessons(sample, subjects) if sample else {}
+    if len(lessons) < 2:  # subjects are learned by how they differ
+        return Taught(0, 0)
+    progress.start("Learning subjects from the pages", len(lessons))
+    described = text_fields([sentence for lesson in lessons.values() for sentence in lesson])
+    ends = np.cumsum([len(lesson) for lesson in lessons.values()])
+    vectorizer = Vectorizer.fit(described)
+    examples = np.split(np.arange(ends[-1]), ends[:-1])
+    weights, biases = svm.train(vectorizer.transform(described), examples, progress)
+    iris = np.array([subjects[number].iri for number in lessons])
+    Classifier(iris, np.empty(0, int), vectorizer, weights, biases).save(folder)
+    return Taught(len(lessons), int(ends[-1]))
+
+
+def main_subjects(pages: Sequence[Page], subjects: Subjects) -> list[int | None]:
+    """For each page, the subject that is its title, or else the one it names most, by TF-IDF."""
+    mentions = Mentions(subjects)
+    counts = [
+        Counter([*mentions.find(page.text[:OPENING]), *[*mentions.find(page.title)] * IN_TITLE])
+        for page in pages
+    ]
+    spread = Counter(number for count in counts for number in count)
+
+    def main(page: Page, count: Counter[int]) -> int | None:
+        titled = [number for number in subjects.named(page.title) if number in count]
+        weights = {n: count[n] * math.log(1 + len(pages) / spread[n]) for n in titled or count}
+        return max(weights, key=weights.__getitem__, default=None)
+
+    return list(map(main, pages, counts))
+
+
+def _lessons(pages: Sequence[Page], subjects: Subjects) -> dict[int, list[str]]:
+    """Sentences for the subjects that the most text is about."""
+    found: dict[int, list[str]] = defaultdict(list)
+    for page, number in zip(pages, main_subjects(pages, subjects), strict=True):
+        if number is not None:
+            found[number] += [s for s in sentences(page.text) if len(s) > SHORTEST_SENTENCE]
+    ordered = sorted(found, key=lambda number: -len(found[number]))[:MOST_SUBJECTS]
+    return {
+        number: found[number][:: math.ceil(len(found[number]) / MOST_SENTENCES)]
+        for number in ordered
+        if len(found[number]) >= FEWEST_SENTENCES
+    }

@@ -1,0 +1,81 @@
+"""Turns texts into 64-bit keys, a whole batch at a time.
+
+Chinese gives each character and each pair of neighbours, which needs no dictionary and so misses
+no new word. Other scripts give each stem and each pair of neighbouring stems. At 64 bits, two
+keys do not collide in any library's vocabulary.
+"""
+
+import functools
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoshelf.indexing.arrays import Array
+from ontoshelf.text.folding import HAN, fold
+from ontoshelf.text.segment import stems
+from ontoshelf.text.stopwords import STOPWORDS
+
+_BREAK, _END = 0, 1  # in place of a key: between phrases, and between texts
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+# Digits stand apart, so that python finds Python3. Anything else but a space or hyphen is a break.
+_WORD = re.compile(rf"([^\W\d_{HAN}]+(?:\+\+|#)?|\d+|\n)|[{HAN}]+|[^\s-]")
+_HAN_RANGES = [(ord(HAN[at]), ord(HAN[at + 2])) for at in range(0, len(HAN), 3)]
+
+
+@dataclass(frozen=True)
+class Bag:
+    """Text number `rows[i]` holds `keys[i]`, as many times as the pair is listed."""
+
+    size: int  # how many texts there were
+    rows: Array
+    keys: Array
+
+    def __add__(self, other: "Bag") -> "Bag":
+        return Bag(self.size, np.r_[self.rows, other.rows], np.r_[self.keys, other.keys])
+
+
+def grams(texts: Sequence[str]) -> Bag:
+    joined = "".join(fold(text) + "\n" for text in texts)
+    return _with_pairs(len(texts), _characters(joined)) + _with_pairs(len(texts), _words(joined))
+
+
+def names(lists: Sequence[Iterable[str]]) -> Bag:
+    """A key for each whole string, such as an author's name."""
+    pairs = [(row, key_of(name)) for row, found in enumerate(lists) for name in found]
+    table = np.array(pairs, np.uint64).reshape(-1, 2)
+    return Bag(len(lists), table[:, 0].astype(np.int32), table[:, 1])
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def key_of(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(errors="replace"), digest_size=8).digest())
+
+
+def _characters(joined: str) -> Array:
+    points = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
+    is_han = np.any([(low <= points) & (points <= high) for low, high in _HAN_RANGES], axis=0)
+    return np.where(is_han, points, points == ord("\n")).astype(np.uint64)
+
+
+def _words(joined: str) -> Array:
+    return np.fromiter(map(_word_key, _WORD.findall(joined)), np.uint64)
+
+
+@functools.lru_cache(maxsize=1 << 18)
+def _word_key(word: str) -> int:
+    if word == "\n":
+        return _END
+    if not word or (word in STOPWORDS and word != "it"):  # IT is a subject
+        return _BREAK
+    return key_of(stems([word])[0])
+
+
+def _with_pairs(size: int, stream: Array) -> Bag:
+    rows = np.cumsum(stream == _END, dtype=np.int32)
+    single = stream > _END
+    paired = single[:-1] & single[1:]
+    pairs = stream[:-1][paired] * _MIX + stream[1:][paired]
+    return Bag(size, np.r_[rows[single], rows[:-1][paired]], np.r_[stream[single], pairs])

@@ -1,0 +1,68 @@
+"""An index of the subjects' labels and the topics' words, for linking a query to subjects."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ontoshelf.indexing import arrays, keys
+from ontoshelf.indexing.postings import Entries, Postings
+from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.kg.graph import Graph
+from ontoshelf.ontology.lexicon import name_key
+
+TOPICS = "topics.json"
+_TOPIC = "SELECT ?topic ?value {{ ?topic a os:Topic ; {} ?value }} ORDER BY ?topic ?value"
+
+
+@dataclass(frozen=True)
+class TopicSubjects:
+    name: str
+    words: list[str]
+    subjects: list[int]
+
+
+class Labels:
+    def __init__(self, folder: Path) -> None:
+        self.postings = Postings.load(folder / "labels")  # a row for each label
+        saved = arrays.load(folder)
+        self.subjects, self.lengths = saved["label_subjects"], saved["label_lengths"]
+        self.topics = [
+            TopicSubjects(*topic) for topic in json.loads((folder / TOPICS).read_bytes())
+        ]
+
+
+def write_labels(folder: Path, graph: Graph) -> None:
+    """Reads the classified hierarchy by SPARQL, once for all queries on this snapshot."""
+    subjects = Subjects.of(graph.subjects())
+    subjects.save(folder)
+    names = [(number, name) for number, subject in enumerate(subjects) for name in subject.names]
+    bag = keys.grams([name for _, name in names])
+    entries = Entries(bag.keys, bag.rows, np.ones(len(bag.rows))).strongest()
+    Postings.of(entries).save(folder / "labels")
+    arrays.save(
+        folder,
+        label_subjects=np.array([number for number, _ in names], np.int32),
+        label_lengths=np.bincount(entries.rows, minlength=len(names)),
+    )
+    (folder / TOPICS).write_text(json.dumps(_topics(graph, subjects)), "utf-8")
+
+
+def _topics(graph: Graph, subjects: Subjects) -> list[tuple[str, list[str], list[int]]]:
+    def values(predicate: str) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for row in graph.select(_TOPIC.format(predicate)):
+            found[row["topic"]].append(row["value"])
+        return found
+
+    words, covered = values("os:word"), values("os:covers")
+    return [
+        (
+            name_key(labels[0]),
+            [name_key(word) for word in words[topic]],
+            [subjects.by_iri[iri] for iri in covered[topic] if iri in subjects.by_iri],
+        )
+        for topic, labels in values("dcterms:title").items()
+    ]

@@ -1,0 +1,38 @@
+"""Finds the subjects that a text names, by any of their labels."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.text.segment import stems, tokens
+
+LONGEST = 8  # words
+
+
+class Mentions:
+    def __init__(self, subjects: Subjects) -> None:
+        self._whole: dict[str, int] = {}
+        self._beginnings: set[str] = set()
+        for name in subjects.by_name:
+            number, words = subjects.meant_by(name), stems(tokens(name))
+            if number is not None and len(name) > 1 and 0 < len(words) <= LONGEST:
+                # Joined, so that it does not matter where the segmenter cuts inside a label.
+                self._whole.setdefault("".join(words), number)
+                self._beginnings.update(accumulate(words))
+
+    def find(self, text: str) -> Iterator[int]:
+        """The longest at each place: 医学影像分割, and not 影像 within it."""
+        words, start = stems(tokens(text)), 0
+        while start < len(words):
+            length, number = self._longest(words, start)
+            if number is not None:
+                yield number
+            start += length
+
+    def _longest(self, words: list[str], start: int) -> tuple[int, int | None]:
+        found: tuple[int, int | None] = (1, None)
+        if words[start] in self._beginnings:
+            for length, phrase in enumerate(accumulate(words[start : start + LONGEST]), 1):
+                if phrase in self._whole:
+                    found = (length, self._whole[phrase])
+        return found

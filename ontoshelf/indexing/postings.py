@@ -1,0 +1,105 @@
+"""An inverted index: for each key, the rows that have it, each with a value."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from ontoshelf.indexing import arrays
+from ontoshelf.indexing.arrays import Array
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Postings as three columns, in any order."""
+
+    keys: Array
+    rows: Array
+    values: Array
+
+    @classmethod
+    def of(cls, triples: Sequence[tuple[int, int, float]]) -> Self:
+        table = np.array(triples, [("key", np.uint64), ("row", np.int32), ("value", np.float32)])
+        return cls(table["key"], table["row"], table["value"])
+
+    @classmethod
+    def join(cls, parts: Sequence["Entries"]) -> Self:
+        parts = [cls.of([]), *parts]
+        return cls(
+            np.concatenate([part.keys for part in parts], dtype=np.uint64, casting="unsafe"),
+            np.concatenate([part.rows for part in parts], dtype=np.int32, casting="unsafe"),
+            np.concatenate([part.values for part in parts], dtype=np.float32),
+        )
+
+    def moved(self, rows: Array) -> "Entries":
+        """With row i renumbered as `rows[i]`."""
+        return Entries(self.keys, rows[self.rows], self.values)
+
+    def where(self, mask: Array) -> "Entries":
+        return Entries(self.keys[mask], self.rows[mask], self.values[mask])
+
+    def transposed(self) -> "Entries":
+        return Entries(self.rows, self.keys, self.values)
+
+    def strongest(self) -> "Entries":
+        """One entry for each key and row: that with the highest value."""
+        ordered = self.where(np.lexsort((-self.values, self.keys, self.rows)))
+        first = np.ones(len(ordered.keys), bool)
+        first[1:] = (np.diff(ordered.keys) != 0) | (np.diff(ordered.rows) != 0)
+        return ordered.where(first)
+
+
+@dataclass(frozen=True)
+class Postings:
+    keys: Array  # sorted
+    starts: Array  # the entries of `keys[i]` run from `starts[i]` to `starts[i + 1]`
+    rows: Array
+    values: Array
+
+    @classmethod
+    def of(cls, *parts: Entries) -> Self:
+        entries = Entries.join(parts)
+        entries = entries.where(np.argsort(entries.keys, kind="stable"))
+        keys, starts = np.unique(entries.keys, return_index=True)
+        return cls(keys, np.append(starts, len(entries.keys)), entries.rows, entries.values)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(**arrays.load(folder))
+
+    def save(self, folder: Path) -> None:
+        arrays.save(folder, **vars(self))
+
+    def transposed(self) -> "Postings":
+        """For each row, its keys, which must be small numbers."""
+        keys = np.repeat(self.keys, np.diff(self.starts))
+        return Postings.of(Entries(self.rows, keys, self.values))
+
+    def counts(self, keys: Array) -> Array:
+        """How many rows have each key."""
+        found, places = arrays.find(self.keys, keys.astype(np.uint64))
+        counts = np.zeros(len(keys), np.int64)
+        counts[found] = self.starts[places + 1] - self.starts[places]
+        return counts
+
+    def gather(self, keys: Array) -> Entries:
+        """The entries of `keys`. Each is keyed by its place in `keys`."""
+        found, places = arrays.find(self.keys, keys.astype(np.uint64))
+        starts, lengths = self.starts[places], self.starts[places + 1] - self.starts[places]
+        spots = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+        return Entries(
+            np.repeat(np.flatnonzero(found), lengths), self.rows[spots], self.values[spots]
+        )
+
+    def sums(self, keys: Array, weights: Array, size: int) -> Array:
+        """For each of `size` rows, the sum of its values times their keys' weights."""
+        found = self.gather(keys)
+        return np.bincount(found.rows, found.values * weights[found.keys], size).astype(np.float32)
+
+    def peaks(self, keys: Array, weights: Array, size: int) -> Array:
+        """As `sums`, with the greatest product in place of the sum."""
+        found, peaks = self.gather(keys), np.zeros(size, np.float32)
+        np.maximum.at(peaks, found.rows, (found.values * weights[found.keys]).astype(np.float32))
+        return peaks

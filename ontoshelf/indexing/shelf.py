@@ -1,0 +1,55 @@
+"""The index of one kind of book. A new vendor list leaves that of the holdings alone."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ontoshelf.indexing import arrays
+from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.assigning import Source
+from ontoshelf.indexing.postings import Postings
+
+NAMES = "names.json"
+
+
+class Shelf:
+    """Books are rows, in the order of their ids."""
+
+    def __init__(self, folder: Path) -> None:
+        self.columns = arrays.load(folder)
+        self.ids = self.columns["id"]
+        self.revision = str(self.columns["revision"][0])
+        self.words = Postings.load(folder / "words")
+        self.classes = Postings.load(folder / "class_numbers")  # by the key of a class number
+        self.subjects = {source: Postings.load(folder / source) for source in Source}
+        self.assigned = Postings.load(folder / "assigned")  # by row: its surer subjects
+        self._names = (folder / NAMES).read_bytes()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def names(self) -> dict[str, list[str]]:
+        """Publishers, vendors, languages and classes. Their columns hold places in these."""
+        names: dict[str, list[str]] = json.loads(self._names)
+        return names
+
+    @cached_property
+    def classes_by_row(self) -> Postings:
+        """For each row, the places of its class numbers in `classes.keys`."""
+        return Postings.of(self.classes.gather(self.classes.keys).transposed())
+
+    @cached_property
+    def _by_subject(self) -> Postings:
+        return self.assigned.transposed()
+
+    def rows_under(self, subjects: Iterable[int]) -> Array:
+        """The rows that are assigned to any of the subjects."""
+        return np.unique(self._by_subject.gather(np.fromiter(subjects, np.int64)).rows)
+
+    def rows(self, ids: Iterable[int]) -> Array:
+        """The rows of those of the books that are here."""
+        return arrays.find(self.ids, np.fromiter(ids, np.int64))[1]

@@ -1,0 +1,58 @@
+"""How strongly each key marks each book, for matching a query's words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.indexing import keys
+from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.postings import Entries
+from ontoshelf.indexing.vectors import SUMMARY_LENGTH
+
+HEADINGS, TITLE, PEOPLE, SERIES, SUMMARY, PUBLISHER = 1.0, 0.95, 0.8, 0.7, 0.95, 0.5
+SHORT_TITLE, USUAL_SUMMARY = 7, 250  # keys
+
+
+def index_words(books: Sequence[Book]) -> Entries:
+    """Values are at most 1, and a key that stands in several fields has its best."""
+    headings, _, _ = _tally([" / ".join(book.subjects) for book in books])
+    title, _, title_length = _tally([book.full_title for book in books])
+    people, _, _ = _tally([f"{book.author} / {book.translator} / {book.isbn}" for book in books])
+    series, _, _ = _tally([book.series for book in books])
+    publisher, _, _ = _tally([book.publisher for book in books])
+    summary, times, length = _tally([book.summary[:SUMMARY_LENGTH] for book in books])
+    parts = [
+        _valued(headings, HEADINGS),
+        _valued(title, TITLE * brevity(title_length)),
+        _valued(people, PEOPLE),
+        _valued(series, SERIES),
+        _valued(publisher, PUBLISHER),
+        _valued(summary, SUMMARY * saturation(times, length)),
+    ]
+    return Entries.join(parts).strongest()
+
+
+def brevity(length: Array) -> Array:
+    """A word is more of a short title than of a long one."""
+    share: Array = np.minimum(1, SHORT_TITLE / length) ** 0.08
+    return share
+
+
+def saturation(times: Array, length: Array) -> Array:
+    """BM25's term frequency, from 0 to 1."""
+    share: Array = times / (times + 0.7 * (0.4 + 0.6 * length / USUAL_SUMMARY))
+    return share
+
+
+def _tally(texts: Sequence[str]) -> tuple[Entries, Array, Array]:
+    """Each key of each text once, how often it stands there, and that text's length."""
+    bag = keys.grams(texts)
+    known, columns = np.unique(bag.keys, return_inverse=True)
+    pairs, times = np.unique(columns * len(texts) + bag.rows, return_counts=True)
+    columns, rows = np.divmod(pairs, len(texts))
+    return Entries(known[columns], rows, np.ones(len(rows))), times, np.bincount(bag.rows)[rows]
+
+
+def _valued(entries: Entries, values: float | Array) -> Entries:
+    return Entries(entries.keys, entries.rows, entries.values * values)

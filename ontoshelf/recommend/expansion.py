@@ -1,0 +1,85 @@
+"""Expands a query's subjects over the ontology, with a weight that decays along each path."""
+
+import heapq
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from ontoshelf.errors import InputError
+from ontoshelf.indexing.assigning import Source
+from ontoshelf.indexing.index import Index
+from ontoshelf.recommend.linking import Relation, Step
+
+NARROWER, BROADER, CLUSTER = 0.88, 0.3, 0.2
+FAINTEST = 0.03
+PARTS = ("narrower", "broader", "clusters", "inferred", "holdings", "pages")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Expansion:
+    """How far a query may be expanded."""
+
+    depth: int | None = None  # links from the query's own subjects; None for no limit
+    off: frozenset[str] = frozenset()  # of PARTS; or "all", to match words alone
+    without: frozenset[str] = frozenset()  # IRIs of subjects to leave out
+
+    def __post_init__(self) -> None:
+        if unknown := sorted(set(self.off) - {*PARTS, "all"}):
+            raise InputError(f"{unknown[0]} cannot be switched off. Try all, {', '.join(PARTS)}.")
+        if self.depth is not None and self.depth < 0:
+            raise InputError("The depth of an expansion is 0 or more.")
+
+    def uses(self, part: str) -> bool:
+        return part not in self.off and "all" not in self.off
+
+    @property
+    def sources(self) -> frozenset[Source]:
+        parts = {Source.CLASSES: "holdings", Source.HEADINGS: "holdings", Source.PAGES: "pages"}
+        return frozenset(source for source in Source if self.uses(parts.get(source, source)))
+
+
+def broader_weight(children: int) -> float:
+    """Going up drifts, and the more so the more a concept covers."""
+    return BROADER / math.sqrt(children)
+
+
+def expand(links: list[Step], index: Index, limits: Expansion) -> dict[int, Step]:
+    """The best path to each subject that has books, best first."""
+    reached: dict[int, Step] = {}
+    ties = count()
+    waiting = [(-step.weight, next(ties), 0, step) for step in links]
+    heapq.heapify(waiting)
+    while waiting:
+        _, _, depth, step = heapq.heappop(waiting)
+        left_out = index.subjects[step.subject].iri in limits.without
+        if step.subject in reached or step.weight < FAINTEST or left_out:
+            continue
+        reached[step.subject] = step
+        if depth != limits.depth:
+            for onward in _onward(step, index, limits):
+                heapq.heappush(waiting, (-onward.weight, next(ties), depth + 1, onward))
+    return reached
+
+
+def _onward(step: Step, index: Index, limits: Expansion) -> Iterator[Step]:
+    subjects, here = index.subjects, step.subject
+
+    def usable(child: int, parent: int) -> bool:
+        return limits.uses("inferred") or parent not in subjects[child].inferred
+
+    if limits.uses("narrower"):
+        for child in subjects.children.get(here, ()):
+            if child in index.stocked and usable(child, here):
+                yield Step(child, step.weight * NARROWER, Relation.NARROWER, step)
+    # Up from a narrower subject, or from a near miss, lies another subject altogether.
+    if step.relation in (Relation.NAMED, Relation.BROADER) and limits.uses("broader"):
+        for parent in subjects[here].parents:
+            if usable(here, parent):
+                weight = step.weight * broader_weight(len(subjects.children[parent]))
+                yield Step(parent, weight, Relation.BROADER, step)
+    cluster = subjects[here].cluster
+    if step.relation is Relation.NAMED and cluster and limits.uses("clusters"):
+        members = subjects.clusters[cluster]
+        for other in index.stocked.intersection(members):
+            yield Step(other, CLUSTER / len(members) ** 0.25, Relation.CLUSTER, step)

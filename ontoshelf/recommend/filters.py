@@ -1,0 +1,62 @@
+"""Narrows a search by what is known of each book."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoshelf.catalog.classmark import Range
+from ontoshelf.errors import InputError
+from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.shelf import Shelf
+from ontoshelf.text.folding import fold
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filters:
+    """A book passes only if it is known to: one with no price fails a limit on price."""
+
+    kind: str = "offers"  # or holdings
+    year_from: int | None = None
+    year_to: int | None = None
+    min_price: float | None = None
+    max_price: float | None = None
+    publisher: str = ""  # any part of the name
+    vendor: str = ""
+    language: str = ""  # zh, en and so on
+    classes: str = ""  # a class with all beneath it, or a range: TP18, TP3-TP39
+
+    def __post_init__(self) -> None:
+        for name, low, high in (
+            ("year", self.year_from, self.year_to),
+            ("price", self.min_price, self.max_price),
+        ):
+            if low is not None and high is not None and low > high:
+                raise InputError(f"No {name} is from {low} up to {high}. Swap the two.")
+
+    def passing(self, shelf: Shelf) -> Array:
+        passing = np.ones(len(shelf), bool)
+        if self.year_from is not None or self.year_to is not None:
+            passing &= _between(shelf.columns["year"], self.year_from or 1, self.year_to)
+        if self.min_price is not None or self.max_price is not None:
+            passing &= _between(shelf.columns["price"], self.min_price or 0, self.max_price)
+        for facet, test in self._tests().items():
+            places = [place for place, name in enumerate(shelf.names[facet]) if test(name)]
+            passing &= np.isin(shelf.columns[facet], places)
+        return passing
+
+    def _tests(self) -> dict[str, Callable[[str], bool]]:
+        publisher, vendor, language = map(fold, (self.publisher, self.vendor, self.language))
+        classes = Range.parse(self.classes) if self.classes.strip() else None
+        tests: dict[str, tuple[object, Callable[[str], bool]]] = {
+            "publisher": (publisher, lambda name: publisher in name),
+            "vendor": (vendor, lambda name: vendor in name),
+            "language": (language, lambda name: language == name),
+            "class": (classes, lambda name: classes is not None and name in classes),
+        }
+        return {facet: test for facet, (wanted, test) in tests.items() if wanted}
+
+
+def _between(values: Array, low: float, high: float | None) -> Array:
+    within: Array = (values >= low) & (values <= (np.inf if high is None else high))
+    return within

@@ -1,0 +1,126 @@
+"""Links a query to the subjects that it names or describes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from ontoshelf.catalog import classmark
+from ontoshelf.catalog.book import Book
+from ontoshelf.indexing.arrays import Array, best, find
+from ontoshelf.indexing.assigning import Source, compete
+from ontoshelf.indexing.catalogued import compact
+from ontoshelf.indexing.index import Index
+from ontoshelf.indexing.keys import grams
+from ontoshelf.indexing.vectors import fields, text_fields
+from ontoshelf.ontology.lexicon import name_key
+from ontoshelf.recommend.query import Words
+
+NEARLY, MOST_OF_QUERY, MOST_LABELS = 0.95, 0.55, 300
+TOPIC_NAME, TOPIC_WORD = 0.6, 0.15
+DESCRIBED = {Source.PAGES: 0.8, Source.CLASSES: 0.3, Source.HEADINGS: 0.3}
+LIKELY = 0.3
+
+
+class Relation(StrEnum):
+    """How a subject was reached."""
+
+    NAMED = "named"  # the query is its label, a synonym or its class number
+    WORDED = "worded"  # its label holds the query, or the query holds its label
+    TOPIC = "topic"  # it belongs to the topic that the query names
+    DESCRIBED = "described"  # a book with the query for its text would be assigned to it
+    NARROWER = "narrower"
+    BROADER = "broader"
+    CLUSTER = "cluster"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    subject: int
+    weight: float
+    relation: Relation
+    before: "Step | None" = None  # None for a link from the query itself
+
+    def path(self) -> list["Step"]:
+        """From this subject back to the one that the query was linked to."""
+        return [self, *self.before.path()] if self.before else [self]
+
+
+def link(words: Words, index: Index, teachers: frozenset[Source]) -> list[Step]:
+    named = [Step(number, 1.0, Relation.NAMED) for number in named_by(words.text, index)]
+    steps = [*named, *_worded(words, index), *_by_topic(words.text, index, bool(named))]
+    if not any(step.subject in index.stocked for step in named) or not taught(named, index):
+        for source in sorted(teachers & index.teachers.classifiers.keys()):
+            steps += _described(words, index, source)
+    return steps
+
+
+def named_by(text: str, index: Index) -> list[int]:
+    """The subjects with this label, synonym, IRI or class number."""
+    subjects = index.subjects
+    if text in subjects.by_iri:
+        return [subjects.by_iri[text]]
+    if found := subjects.named(text):
+        return found
+    # C and R alone are programming languages more often than classes.
+    is_number = len(text) > 1 and text.isascii() and compact(text) in index.catalogued.by_number
+    return [index.catalogued.by_number[compact(text)]] if is_number else []
+
+
+def class_number(text: str) -> str:
+    """The query as a 中图法 number, if that is all it is."""
+    stem = classmark.stem(text)
+    return stem if len(stem) > 1 and compact(stem) == compact(text) else ""
+
+
+def taught(steps: list[Step], index: Index) -> set[Source]:
+    """The classifiers that know one of these subjects."""
+    wanted = [step.subject for step in steps]
+    numbers = index.teachers.numbers
+    return {source for source, known in numbers.items() if np.isin(wanted, known).any()}
+
+
+def likeness(of_query: Array, of_label: Array) -> Array:
+    """From the shares of a query and a label that they have in common. A label may say more
+    than the query and still be on its subject; one that says less is broader."""
+    weights: Array = NEARLY * of_query**2 * of_label**0.25
+    return weights
+
+
+def _worded(words: Words, index: Index) -> Iterator[Step]:
+    labels = index.labels
+    size = len(labels.lengths)
+    of_query = np.minimum(labels.postings.sums(words.keys, words.weights, size), 1)
+    every_key = np.unique(grams([words.text]).keys)
+    shared = labels.postings.sums(every_key, np.ones(len(every_key)), size)
+    of_label = shared / np.maximum(labels.lengths, 1)
+    is_most = (of_query >= MOST_OF_QUERY) & words.is_phrase
+    weights = likeness(of_query if words.is_phrase else np.sqrt(of_query), of_label)
+    for row in best(weights * (is_most | (of_label == 1)), MOST_LABELS).tolist():
+        number = int(labels.subjects[row])
+        names = index.subjects[number].names
+        if is_most[row] or number in map(index.subjects.meant_by, names):
+            yield Step(number, float(weights[row]), Relation.WORDED)
+
+
+def _by_topic(text: str, index: Index, is_named: bool) -> Iterator[Step]:
+    name = name_key(text)
+    for topic in index.labels.topics:
+        if not is_named and (name == topic.name or name in topic.words):
+            weight = TOPIC_NAME if name == topic.name else TOPIC_WORD
+            yield from (Step(number, weight, Relation.TOPIC) for number in topic.subjects)
+
+
+def _described(words: Words, index: Index, source: Source) -> Iterator[Step]:
+    classifier = index.teachers.classifiers[source]
+    if source is Source.PAGES:
+        [chances] = compete(classifier.evidence(text_fields([words.text])))
+    else:
+        [chances] = classifier.chances(fields([Book(title=words.text)]))
+    # A classifier answers even when it knows one character of the query in ten.
+    is_known, _ = find(classifier.vectorizer.keys, words.keys)
+    chances *= min(1, words.weights[is_known].sum()) ** 2
+    for column in best(chances * (chances >= LIKELY), 5).tolist():
+        if (number := int(index.teachers.numbers[source][column])) >= 0:
+            yield Step(number, DESCRIBED[source] * float(chances[column]), Relation.DESCRIBED)

@@ -1,0 +1,32 @@
+"""Which part of a ranking a caller wants, and in what order."""
+
+from dataclasses import dataclass
+
+from ontoshelf.errors import InputError
+from ontoshelf.indexing.arrays import Array
+
+ORDERS = ("balanced", "relevance")
+MOST = 1000
+LIKELY, OF_THE_BEST = 0.1, 0.2
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Paging:
+    limit: int = 20
+    offset: int = 0
+    order: str = "balanced"  # relevant, recent and varied; or by relevance alone
+    include_all: bool = False  # keep what is held, ordered or excluded
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.limit <= MOST:
+            raise InputError(f"The limit is from 1 to {MOST:,}, not {self.limit}.")
+        if self.offset < 0:
+            raise InputError(f"The offset is 0 or more, not {self.offset}.")
+        if self.order not in ORDERS:
+            raise InputError(f"The order is {' or '.join(ORDERS)}, not {self.order}.")
+
+    def worth_listing(self, scores: Array) -> Array:
+        """Variety must not lift an unlikely book, so a balanced list leaves the tail out."""
+        floor = max(LIKELY, OF_THE_BEST * scores.max(initial=0)) if self.order == "balanced" else 0
+        listed: Array = scores * (scores >= floor)
+        return listed

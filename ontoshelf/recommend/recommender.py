@@ -1,0 +1,195 @@
+"""Recommends the books of one snapshot."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.catalog import Catalog
+from ontoshelf.db.database import Database
+from ontoshelf.errors import InputError, NotFoundError, NotReadyError
+from ontoshelf.indexing.arrays import Array, best
+from ontoshelf.indexing.index import Index
+from ontoshelf.recommend import balance
+from ontoshelf.recommend.expansion import Expansion
+from ontoshelf.recommend.feedback import Feedback, text_of
+from ontoshelf.recommend.filters import Filters
+from ontoshelf.recommend.linking import Relation, Step, named_by
+from ontoshelf.recommend.paging import Paging
+from ontoshelf.recommend.ranking import Ranking
+from ontoshelf.recommend.reasons import Explainer
+from ontoshelf.recommend.results import Assignment, Expanded, Recommendation, Result
+from ontoshelf.recommend.search import Search
+from ontoshelf.recommend.suggest import Suggester
+
+LONGEST_QUERY = 20_000
+SHOWN_A_RELATION = 15
+OWN_SUBJECTS = 0.5  # the weight of a book's subjects in a search for more like it
+EVERY_OFFER, FULL_EXPANSION, FIRST_PAGE = Filters(), Expansion(), Paging()
+
+
+class Recommender:
+    def __init__(
+        self, folder: Path, db: Database, catalog: Catalog, excluded: Callable[[], Collection[int]]
+    ) -> None:
+        """`excluded` gives the offers that the library's policy rules out now."""
+        self.index = Index(folder)
+        self._db = db
+        self._catalog = catalog
+        self._feedback = Feedback(db, catalog)
+        self._excluded = excluded
+
+    @cached_property
+    def suggester(self) -> Suggester:
+        return Suggester(self.index)
+
+    def recommend(
+        self,
+        query: str,
+        paging: Paging = FIRST_PAGE,
+        filters: Filters = EVERY_OFFER,
+        expansion: Expansion = FULL_EXPANSION,
+        language: str | None = None,
+    ) -> Recommendation:
+        """Books on a subject, by an author, or matching a longer text such as a syllabus."""
+        return self._page(self.search(query, filters.kind, expansion), paging, filters, language)
+
+    def similar(
+        self,
+        book_id: int,
+        paging: Paging = FIRST_PAGE,
+        filters: Filters = EVERY_OFFER,
+        expansion: Expansion = FULL_EXPANSION,
+        language: str | None = None,
+    ) -> Recommendation:
+        """More books like one that is offered or held."""
+        if not (book := self._catalog.get([book_id]).get(book_id)):
+            raise NotFoundError(f"There is no book {book_id}. Take the id from a recommendation.")
+        own = self.index.assigned([book_id]).get(book_id, ())
+        known = [Step(number, OWN_SUBJECTS * sure, Relation.DESCRIBED) for number, sure in own]
+        shelf = self.index.shelf(filters.kind)
+        search = Search(Ranking(self.index, text_of(book), expansion, known), shelf)
+        search.scores[shelf.rows([book_id])] = 0
+        return self._page(search, paging, filters, language)
+
+    def search(
+        self, query: str, kind: str = Kind.OFFERS, expansion: Expansion = FULL_EXPANSION
+    ) -> Search:
+        """The score of every book, before any is filtered out."""
+        if not (query := query.strip()):
+            raise InputError("The query is empty. Give a subject, such as 深度学习.")
+        if len(query) > LONGEST_QUERY:
+            raise InputError(f"The query is over {LONGEST_QUERY:,} characters. Shorten it.")
+        # Feedback on a subject holds whichever of its labels is asked for.
+        named = named_by(query, self.index)
+        wordings = self.index.subjects[named[0]].labels if len(named) == 1 else []
+        judgements = self._feedback.on(query, *wordings)
+        return Search(Ranking(self.index, query, expansion), self.index.shelf(kind), judgements)
+
+    def relevance(self, query: str) -> dict[int, float]:
+        """For each offer with any evidence, about the chance that it is on the subject."""
+        scores = self.search(query).scores
+        rows = np.flatnonzero(scores)
+        return dict(zip(self.index.offers.ids[rows].tolist(), scores[rows].tolist(), strict=True))
+
+    def reasons(
+        self, query: str, offer_ids: Iterable[int], language: str | None = None
+    ) -> dict[int, tuple[str, ...]]:
+        search = self.search(query)
+        explainer = Explainer(query, self.index.subjects, language)
+        results = self._results(search, search.shelf.rows(offer_ids), explainer)
+        return {result.id: result.reasons for result in results}
+
+    def vectors(self, book_ids: Iterable[int]) -> sparse.csr_array:
+        """A unit row for each book, so that products are cosines."""
+        ids = list(book_ids)
+        books = self._catalog.get(ids)
+        return balance.content_vectors([books.get(id, Book(title="")) for id in ids], self.index)
+
+    def subjects_of(self, book_ids: Iterable[int]) -> dict[int, tuple[Assignment, ...]]:
+        ids, subjects = list(book_ids), self.index.subjects
+        found = self.index.assigned(ids)
+        return {
+            id: tuple(
+                Assignment(subjects[n].iri, subjects[n].label, p) for n, p in found.get(id, ())
+            )
+            for id in ids
+        }
+
+    def books_under(self, subject: str, kind: str) -> list[int]:
+        """The books assigned to a subject, given by label or IRI, or to one beneath it."""
+        shelf = self.index.shelf(kind)
+        rows = shelf.rows_under(self.index.subjects.beneath(named_by(subject, self.index)))
+        ids: list[int] = shelf.ids[rows].tolist()
+        return ids
+
+    @property
+    def stale(self) -> bool:
+        kinds = (Kind.OFFERS, Kind.HOLDINGS)
+        return any(self.index.shelf(kind).revision != self._db.revision(kind) for kind in kinds)
+
+    def require_current(self) -> None:
+        if self.stale:
+            raise NotReadyError(
+                "The books have changed since the last build. Run `ontoshelf build`."
+            )
+
+    def _page(
+        self, search: Search, paging: Paging, filters: Filters, language: str | None
+    ) -> Recommendation:
+        ranking, shelf, stale = search.ranking, search.shelf, self.stale
+        explainer = Explainer(ranking.words.text, self.index.subjects, language)
+        scores = paging.worth_listing(search.scores) * filters.passing(shelf)
+        if not paging.include_all and shelf is self.index.offers:
+            scores[shelf.rows([*self._catalog.unavailable(), *self._excluded()])] = 0
+        if stale:
+            scores *= np.isin(shelf.ids, self._catalog.ids(filters.kind))
+        rows = self._ordered(search, scores, paging)[paging.offset : paging.offset + paging.limit]
+        return Recommendation(
+            ranking.words.text,
+            int(np.count_nonzero(scores)),
+            tuple(self._results(search, rows, explainer)),
+            tuple(self._expanded(list(ranking.steps.values()), explainer)),
+            stale,
+        )
+
+    def _ordered(self, search: Search, scores: Array, paging: Paging) -> Array:
+        rows = best(scores, max(paging.offset + paging.limit, balance.POOL))
+        if paging.order == "balanced" and paging.offset < balance.POOL and len(rows):
+            pool, shelf = rows[: balance.POOL], search.shelf
+            vectors = self.vectors(shelf.ids[pool].tolist())
+            order = balance.balanced(scores[pool], shelf.columns["year"][pool], vectors)
+            rows[: len(pool)] = pool[order]
+        return rows
+
+    def _results(self, search: Search, rows: Array, explainer: Explainer) -> list[Result]:
+        ids = search.shelf.ids[rows].tolist()
+        books = self._catalog.get(ids)
+        return [
+            Result.of(books[id], score, explainer.explain(books[id], grounds))
+            for id, score, grounds in zip(
+                ids, search.scores[rows], search.grounds(rows), strict=True
+            )
+            if id in books
+        ]
+
+    def _expanded(self, steps: Sequence[Step], explainer: Explainer) -> list[Expanded]:
+        """The strongest of each relation, so that many narrower subjects hide no broader one."""
+        shown: list[Step] = []
+        for relation in Relation:
+            shown += [step for step in steps if step.relation is relation][:SHOWN_A_RELATION]
+        subjects = self.index.subjects
+        return [
+            Expanded(
+                subjects[step.subject].iri,
+                explainer.label(step.subject),
+                subjects[step.subject].notation,
+                step.relation,
+                round(step.weight, 3),
+                explainer.path(step),
+            )
+            for step in sorted(shown, key=lambda step: -step.weight)
+        ]

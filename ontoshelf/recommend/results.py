@@ -1,0 +1,75 @@
+"""What a recommendation holds."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.recommend.reasons import Explanation
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    id: int
+    source_id: str
+    title: str
+    author: str
+    publisher: str
+    year: int | None
+    isbn: str
+    classes: tuple[str, ...]
+    vendor: str
+    price: Decimal | None
+    currency: str
+    score: float  # from 0 to 1: relevance alone, whatever the order
+    reasons: tuple[str, ...]
+    words: tuple[str, ...]  # those of the query that the book has
+    path: tuple[str, ...]  # from the book's subject to the query's
+
+    @classmethod
+    def of(cls, book: Book, score: float, why: Explanation) -> Self:
+        return cls(
+            id=book.id,
+            source_id=book.source_id,
+            title=book.full_title,
+            author=book.author,
+            publisher=book.publisher,
+            year=book.year,
+            isbn=book.isbn,
+            classes=book.classes,
+            vendor=book.vendor,
+            price=book.price,
+            currency=book.currency,
+            score=round(float(score), 4),
+            reasons=why.reasons,
+            words=why.words,
+            path=why.path,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Expanded:
+    """A subject that the query was linked or expanded to."""
+
+    iri: str
+    label: str
+    notation: str
+    relation: str
+    weight: float
+    path: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Recommendation:
+    query: str
+    total: int  # on all pages
+    results: tuple[Result, ...]
+    expansion: tuple[Expanded, ...]
+    stale: bool  # whether books were imported or removed since the build
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    iri: str
+    label: str
+    score: float

@@ -1,0 +1,11 @@
+-- A verdict outlives the vendor's list that it was given on, so it keeps the book's words.
+CREATE TABLE feedback (
+    query_key TEXT NOT NULL,
+    book INTEGER NOT NULL,
+    query TEXT NOT NULL,
+    verdict TEXT NOT NULL CHECK (verdict IN ('relevant', 'irrelevant', 'ordered')),
+    title TEXT NOT NULL,
+    text TEXT NOT NULL,
+    given_at TEXT NOT NULL,
+    PRIMARY KEY (query_key, book)
+);

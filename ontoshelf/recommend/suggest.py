@@ -1,0 +1,116 @@
+"""Proposes class numbers and headings. It stores nothing, so no cataloguer's field can change."""
+
+import dataclasses
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.readers import formats
+from ontoshelf.catalog.readers.entry import Problem, Reading
+from ontoshelf.errors import InputError
+from ontoshelf.indexing.arrays import Array, batches, best
+from ontoshelf.indexing.assigning import Source, mentioned
+from ontoshelf.indexing.index import Index
+from ontoshelf.indexing.mentions import Mentions
+from ontoshelf.indexing.vectors import fields
+
+VOCABULARIES = ("classes", "headings")
+NEARLY_AS_SURE = 0.6  # a class gives way to a narrower one with this share of its chance
+UNTAUGHT = 0.6  # what a mention is worth for a subject that the holdings teach nothing of
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """The keys are Annif's."""
+
+    uri: str
+    label: str
+    notation: str | None
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Suggested:
+    document_id: str
+    title: str
+    results: tuple[Suggestion, ...]
+
+
+class Suggester:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._teachers = index.teachers
+
+    def suggest(
+        self, books: Iterable[Book], vocabulary: str, limit: int = 10, threshold: float = 0.0
+    ) -> Iterator[Suggested]:
+        """For each book, the likeliest of the classes, or of the headings."""
+        if vocabulary not in VOCABULARIES:
+            raise InputError(f"Suggestions are {' or '.join(VOCABULARIES)}, not {vocabulary}.")
+        if limit < 1 or not 0 <= threshold <= 1:
+            raise InputError("The limit is 1 or more, and the threshold from 0 to 1.")
+        propose = self._classes if vocabulary == "classes" else self._headings
+        for batch in batches(books, 2000):
+            for book, scores in zip(batch, propose(batch, limit), strict=True):
+                ranked = sorted(scores.items(), key=lambda pair: -pair[1])[:limit]
+                found = (self._suggestion(*pair) for pair in ranked if pair[1] >= threshold)
+                yield Suggested(book.source_id, book.full_title, tuple(found))
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        return Mentions(self._index.subjects)
+
+    def _classes(self, books: Sequence[Book], limit: int) -> list[dict[int, float]]:
+        if not (classifier := self._teachers.classifiers.get(Source.CLASSES)):
+            raise InputError("Classes are learned from holdings. Import some with class numbers.")
+        chances = classifier.chances(fields([dataclasses.replace(b, classes=()) for b in books]))
+        return self._likeliest(Source.CLASSES, most_specific(chances, classifier.parents), limit)
+
+    def _headings(self, books: Sequence[Book], limit: int) -> list[dict[int, float]]:
+        classifier = self._teachers.classifiers.get(Source.HEADINGS)
+        if classifier:
+            chances = classifier.chances(
+                fields([dataclasses.replace(b, subjects=()) for b in books])
+            )
+            found = self._likeliest(Source.HEADINGS, chances, limit)
+        else:
+            found = [{} for _ in books]
+        taught = set(self._teachers.numbers[Source.HEADINGS].tolist()) if classifier else set()
+        for book, scores in zip(books, found, strict=True):
+            named = mentioned(book, self._mentions, in_summary=not classifier)
+            scores |= {n: UNTAUGHT * value for n, value in named.items() if n not in taught}
+        return found
+
+    def _likeliest(self, source: Source, chances: Array, limit: int) -> list[dict[int, float]]:
+        numbers = self._teachers.numbers[source]
+        chances = chances * (numbers >= 0)
+        tops = (best(row, limit) for row in chances)
+        return [
+            dict(zip(numbers[top].tolist(), row[top].tolist(), strict=True))
+            for row, top in zip(chances, tops, strict=True)
+        ]
+
+    def _suggestion(self, number: int, score: float) -> Suggestion:
+        subject = self._index.subjects[number]
+        return Suggestion(subject.iri, subject.label, subject.notation or None, round(score, 4))
+
+
+def most_specific(chances: Array, parents: Array) -> Array:
+    """Without the classes that a child of theirs makes needless."""
+    by_class = np.ascontiguousarray(chances.T)
+    best_child = np.zeros_like(by_class)
+    for child in np.flatnonzero(parents >= 0):
+        np.maximum(best_child[parents[child]], by_class[child], out=best_child[parents[child]])
+    kept: Array = (by_class * (best_child < NEARLY_AS_SURE * by_class)).T
+    return kept
+
+
+def read_records(path: str | os.PathLike[str]) -> tuple[list[Book], list[Problem]]:
+    """The books of any file that can be imported, without importing them."""
+    reading = Reading(Path(path), Kind.OFFERS, {}, {})
+    return [entry.book for entry in formats.read(reading)], reading.problems
