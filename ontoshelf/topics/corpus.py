@@ -7,7 +7,7 @@ import itertools
 import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
@@ -32,6 +32,7 @@ class Text:
     digest: str
     url: str | None = None
     date: datetime.date | None = None
+    shelf: str = ""  # a book's class number
 
 
 class Corpus:
@@ -52,7 +53,7 @@ class Corpus:
         while batch := list(itertools.islice(sources, BATCH)):
             texts += [text for text, _, _ in batch]
             rows = [
-                (text.id, text.digest, pack(vars(reader.read(body, title))))
+                (text.id, text.digest, pack(vars(_read(reader, text, title, body))))
                 for text, title, body in batch
                 if stored.pop(text.id, None) != text.digest or is_stale(f"{title}\n{body}")
             ]
@@ -77,14 +78,21 @@ class Corpus:
         return lambda text: bool(changed) and any(map(fold(text).__contains__, changed))
 
     def _sources(self) -> Iterator[tuple[Text, str, str]]:
-        """Each text with its title and body. A book's title is no subject, so it is body."""
+        """Each text with its title and body."""
         for page in self._progress.track("Finding phrases", self._pages.all(), self._pages.count()):
             text = Text(page.id, _digest(page.title + page.digest), page.url, page.date)
             yield text, page.title, page.text[:PAGE_LENGTH]
         books = _sample(self._catalog.books(Kind.HOLDINGS))
         for book in self._progress.track("Finding phrases in the holdings", books, len(books)):
-            body = "\n".join((book.title, book.subtitle, book.volume_title, _opening(book.summary)))
-            yield Text(-book.id, _digest(body)), "", body
+            body = "\n".join((book.subtitle, book.volume_title, _opening(book.summary)))
+            shelf = min(book.classes, default="")
+            yield Text(-book.id, _digest(book.title + body), shelf=shelf), book.title, body
+
+
+def _read(reader: Reader, text: Text, title: str, body: str) -> Reading:
+    reading = reader.read(body, title)
+    # A page is often titled with its subject's name; a book's title only mentions subjects.
+    return reading if text.url else replace(reading, title=[])
 
 
 def _sample(books: Iterable[Book]) -> list[Book]:

@@ -4,6 +4,8 @@ import dataclasses
 import json
 from collections.abc import Sequence
 
+import numpy as np
+
 from ontoshelf.db.database import Database
 from ontoshelf.topics import identity
 from ontoshelf.topics.corpus import Text
@@ -21,15 +23,16 @@ class ModelStore:
 
     def load(self, settings: TopicSettings) -> Model | None:
         """The last model, if it has topics and these settings made it."""
-        saved = self._state.get("model")
+        saved = self._state.get("lda")
         if not saved or not saved["topics"] or saved["settings"] != _deciding(settings):
             return None
         rows = self._db.execute(
             "SELECT x.id, digest, position FROM topic_texts x LEFT JOIN topics t ON t.id = x.topic"
         )
+        weights = np.frombuffer(self._state.get_bytes("weights"), "<f4")
         return Model(
             saved["words"],
-            self._state.get_array("weights"),
+            weights.reshape(saved["topics"], -1),
             [Step(**step) for step in self._state.get("steps")],
             {id_: (digest, position) for id_, digest, position in rows},
             saved["drift"],
@@ -60,9 +63,9 @@ class ModelStore:
             ((t.id, t.digest, t.url, by_position.get(model.texts[t.id][1])) for t in texts),
         )
         saved = {"words": model.words, "drift": model.drift, "settings": _deciding(settings)}
-        self._state.put("model", saved | {"topics": len(ids)})
+        self._state.put("lda", saved | {"topics": len(ids)})
         self._state.put("steps", [dataclasses.asdict(step) for step in model.steps])
-        self._state.put_array("weights", model.weights)
+        self._state.put_bytes("weights", model.weights.astype("<f4").tobytes())
         return ids
 
     def _identify(self, topics: Sequence[Description]) -> list[int]:

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ontoshelf.topics.corpus import Text
 from ontoshelf.topics.lda import model
+from ontoshelf.topics.lda.clusters import membership
 from ontoshelf.topics.lda.model import Weights
 from ontoshelf.topics.lda.search import search
 from ontoshelf.topics.settings import TopicSettings
@@ -16,6 +17,7 @@ from ontoshelf.topics.values import Step
 
 MOST_TO_SEARCH = 2000  # texts on which the number of topics is chosen
 MOST_TO_FIT = 6000
+MOST_SHELVES = 1000
 MOST_DRIFT = 0.25  # the share of texts that may change before the model is fitted afresh
 
 
@@ -38,12 +40,15 @@ def fit(
     )
     if not by_lot:
         return Model(words, np.zeros((0, len(words)), np.float32), [], _with_topics(texts, None))
-    weights, steps = search(rows[by_lot[:MOST_TO_SEARCH]], settings.count, settings.start)
-    sample = by_lot[:MOST_TO_FIT]
-    weights = model.fit(weights, model.bags(rows[sample]), passes=2)
+    documents = _shelved(rows[by_lot], [texts[row].shelf for row in by_lot])
+    weights, steps = search(documents[:MOST_TO_SEARCH], settings.count, settings.start)
+    sample = documents[:MOST_TO_FIT]
+    weights = model.fit(weights, model.bags(sample), passes=2)
     positions = np.empty(len(texts), dtype=object)
     positions[by_lot] = model.main_topics(weights, rows[by_lot])
-    weights *= len(by_lot) / len(sample)  # so that a later text weighs as one of these does
+    weights *= (
+        documents.shape[0] / sample.shape[0]
+    )  # so that a later text weighs as one of these does
     return Model(words, weights, steps, _with_topics(texts, positions.tolist()))
 
 
@@ -64,6 +69,15 @@ def update(last: Model, texts: Sequence[Text], rows: sparse.csr_array, words: li
     known = last.texts | _with_topics([texts[row] for row in fresh], positions)
     current = {text.id: known[text.id] for text in texts}
     return Model(words, weights, last.steps, current, drift(last, texts))
+
+
+def _shelved(rows: sparse.csr_array, shelves: Sequence[str]) -> sparse.csr_array:
+    """Pools neighbours on the shelf, where most texts have one: a title alone says too little."""
+    classed = sorted((row for row, shelf in enumerate(shelves) if shelf), key=shelves.__getitem__)
+    if 2 * len(classed) <= len(shelves):
+        return rows
+    size = -(-len(classed) // MOST_SHELVES)
+    return membership(np.arange(len(classed)) // size) @ rows[classed]
 
 
 def _fresh(last: Model, texts: Sequence[Text]) -> list[int]:

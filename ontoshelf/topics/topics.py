@@ -1,7 +1,9 @@
 """What the workspace's texts are about."""
 
+import hashlib
 import json
 from collections.abc import Collection
+from importlib.metadata import version
 
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.crawler.pages import Pages
@@ -11,6 +13,7 @@ from ontoshelf.progress import Progress
 from ontoshelf.text.folding import fold
 from ontoshelf.topics.edits import Edits
 from ontoshelf.topics.settings import TopicSettings
+from ontoshelf.topics.state import State
 from ontoshelf.topics.term_store import TermStore
 from ontoshelf.topics.values import Edit, Step, Term, Topic
 
@@ -35,17 +38,19 @@ class Topics:
         self._settings = settings
         self._progress = progress
         self._edits = Edits(db)
+        self._state = State(db)
 
     def learn(self, known: Collection[str] = (), *, full: bool = False) -> None:
         """Brings terms and topics up to date. `known` are the ontology's labels.
 
         A few new texts update the last model, unless `full` asks for a fresh fit.
         """
-        from ontoshelf.topics.corpus import Corpus
-        from ontoshelf.topics.learning import Learning
-
-        corpus = Corpus(self._db, self._pages, self._catalog, self._progress)
-        Learning(self._db, corpus, self._settings, self._progress).run(known, full=full)
+        sources = self._db.revision("pages", "holdings")
+        inputs = repr((version("ontoshelf"), sources, self._settings, sorted(known)))
+        fingerprint = hashlib.sha256(inputs.encode()).hexdigest()
+        if full or self._state.get("inputs") != fingerprint:
+            self._learn(known, full)
+            self._state.put("inputs", fingerprint)
 
     def terms(self) -> list[Term]:
         """Surest first."""
@@ -101,9 +106,7 @@ class Topics:
 
     def trace(self) -> list[Step]:
         """The models that SA-LDA tried in the last full fit, in order."""
-        from ontoshelf.topics.state import State
-
-        return [Step(**step) for step in State(self._db).get("steps", [])]
+        return [Step(**step) for step in self._state.get("steps", [])]
 
     def rename(self, topic: int, label: str, *, by: str | None = None) -> Edit:
         """`by` names the author of an edit, and defaults to the system's user."""
@@ -130,6 +133,13 @@ class Topics:
     def history(self) -> list[Edit]:
         """Every edit, oldest first, the undone ones too."""
         return self._edits.all()
+
+    def _learn(self, known: Collection[str], full: bool) -> None:
+        from ontoshelf.topics.corpus import Corpus
+        from ontoshelf.topics.learning import Learning
+
+        corpus = Corpus(self._db, self._pages, self._catalog, self._progress)
+        Learning(self._db, corpus, self._settings, self._progress).run(known, full=full)
 
     def _get(self, id_: int) -> Topic:
         for topic in self.all(hidden=True):

@@ -42,7 +42,7 @@ def choose(tally: Tally, counts: sparse.csr_array, terms: Sequence[Mined]) -> Vo
         if column in is_term or _is_telling_word(tally.keys[column]):
             columns.append(column)
     keys = [tally.keys[column] for column in columns]
-    labels = [label_of(tally.keys[column], tally.spellings[column]) for column in columns]
+    labels = [label_of(tally.keys[column], tally.spellings_of(column)) for column in columns]
     return Vocabulary(keys, labels, columns, rarity(spread[columns], counts.shape[0]))
 
 
@@ -58,4 +58,9 @@ def weighted(counts: sparse.csr_array, vocabulary: Vocabulary) -> sparse.csr_arr
 
 
 def _is_telling_word(key: str) -> bool:
-    return len(key) > 1 and " " not in key and not is_generic(key) and len(tokens(key)) == 1
+    return (
+        len(key) > 1 + key.isascii()
+        and " " not in key
+        and not is_generic(key)
+        and len(tokens(key)) == 1
+    )

@@ -24,12 +24,13 @@ reviews showing taking used using
 """
 _FRAMES = """
 advances appendix approaches aspect aspects author authors bibliography book books chapter chapters
-al et preliminaries summary conclusion conclusions contents edition editions editor editors essays etc example examples guide
+al fundamentals preliminaries summary conclusion conclusions contents edition editions editor editors essays etc example examples guide
 handbook introduction isbn issue issues kind kinds lot lots overview part parts preface proceedings
 reader readers section sections textbook today topic topics type types variety volume volumes way
 ways
 """
-BREAKERS = _words(_QUALIFIERS + _VERBS + _FRAMES)
+_FOREIGN = "das de del der des die du ein eine et für im la le les mit und von zu zur"
+BREAKERS = _words(_QUALIFIERS + _VERBS + _FRAMES + _FOREIGN)
 
 # These say nothing of a subject, and a phrase that ends in one is seldom a subject's name.
 VAGUE = _words("""

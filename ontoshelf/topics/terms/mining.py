@@ -12,8 +12,7 @@ from ontoshelf.topics.terms import termhood
 from ontoshelf.topics.terms.spelling import key_of
 from ontoshelf.topics.terms.synonyms import is_abbreviation
 from ontoshelf.topics.terms.tally import Tally
-from ontoshelf.topics.terms.termhood import Evidence
-from ontoshelf.topics.terms.wording import MOST_FROM_WORDING, Wording
+from ontoshelf.topics.terms.wording import MOST_FROM_FORM, Wording, from_ending
 
 MOST_SYNONYMS = 5
 _CAPITAL = re.compile(rf"(?:^|(?<= )(?=..))[A-ZÀ-Þ][^ {HAN}]*$")  # but not vitamin E
@@ -38,32 +37,26 @@ def mine(tally: Tally, known: Collection[str], threshold: float, limit: int) -> 
 
 
 def _scored(tally: Tally, known: set[str], threshold: float) -> Iterator[Mined]:
-    frequencies = tally.counts.sum(axis=0).tolist()
-    texts = np.bincount(tally.counts.indices, minlength=len(tally.keys)).tolist()
-    wording = Wording(tally.size)
+    seen = tally.evidence
+    is_known = np.array([key in known for key in tally.keys], dtype=bool)
+    usage = termhood.from_usage(seen, is_known, tally.size)
+    wanted = termhood.log_odds(threshold) - usage  # from the wording
     in_chinese = _used_in_chinese(tally.keys)
-    least = termhood.log_odds(threshold) - MOST_FROM_WORDING
-    for column, key in enumerate(tally.keys):
-        seen = Evidence(
-            frequency=frequencies[column],
-            whole=tally.whole[column],
-            edges=tally.edges[column],
-            texts=texts[column],
-            glossed=key in tally.synonyms,
-            known=key in known,
-            **{name: cue[key] for name, cue in tally.cues.items() if key in cue},
-        )
-        usage = termhood.from_usage(seen, tally.size)
-        if usage < least:
+    wording = Wording(tally.size)
+    for column, needed in enumerate(wanted.tolist()):
+        key = tally.keys[column]
+        if needed > MOST_FROM_FORM + from_ending(key):
             continue
-        is_vouched = seen.title or seen.known or seen.glossed or key in in_chinese
-        if not is_vouched and _is_name(tally.spellings[column]):
+        spellings = tally.spellings_of(column)
+        is_named = bool(seen.title[column] or is_known[column])
+        if not (is_named or seen.glossed[column] or key in in_chinese) and _is_name(spellings):
             continue
-        label = label_of(key, tally.spellings[column])
-        score = termhood.chance(usage + wording(key, label, seen))
-        if score >= threshold:
+        label, frequency = label_of(key, spellings), int(seen.frequency[column])
+        odds = wording.from_form(key, label, frequency, is_named=is_named) + from_ending(key)
+        if odds >= needed:
+            score = round(termhood.chance(usage[column] + odds), 4)
             synonyms = _synonyms(key, tally.synonyms.get(key, Counter()))
-            yield Mined(column, key, label, round(score, 4), seen.frequency, synonyms)
+            yield Mined(column, key, label, score, frequency, synonyms)
 
 
 def _is_name(spellings: dict[str, int]) -> bool:
@@ -82,10 +75,8 @@ def label_of(key: str, spellings: dict[str, int]) -> str:
     """The commonest spelling, and a plural only if the singular is rare: human rights."""
 
     def weight(spelling: str) -> tuple[float, str]:
-        is_singular = spelling.casefold() == key
-        return spellings[spelling] * (8 if is_singular else 1) * (
-            2 if spelling.islower() else 1
-        ), spelling
+        preference = (8 if spelling.casefold() == key else 1) * (2 if spelling.islower() else 1)
+        return preference * spellings[spelling], spelling
 
     return max(spellings, key=weight)
 

@@ -56,7 +56,6 @@ class Reader:
         self._firsts = {words[0] for words in self._labels}
 
     def read(self, text: str, title: str = "") -> Reading:
-        """`title` is a page's, which often names its subject."""
         words, roles = self._with_labels(["\n", *tokens(f"{title}\n{text}"), "\n"])
         _lower_openings(words, roles)
         reading = Reading(title=self._title(title))
@@ -115,7 +114,12 @@ def _lower_openings(words: list[str], roles: str) -> None:
     tags = general.english_tags()
     for match in re.finditer(r"(?<=[L.])[navb]", roles):
         word, following = words[match.start()], words[match.end()]
-        if word.istitle() and word.lower() in tags and not following.istitle():
+        if (
+            word.istitle()
+            and word.lower() in tags
+            and following.isascii()
+            and not following.istitle()
+        ):
             words[match.start()] = word.lower()
 
 

@@ -10,6 +10,7 @@ import rjieba
 
 from ontoshelf.text.folding import HAN, fold, has_han, simplify
 from ontoshelf.topics.terms import chinese_words, english_words, general
+from ontoshelf.topics.terms.roles import is_proper_name
 
 _LETTERS = rf"[^\W_{HAN}]+"
 _TOKEN = re.compile(rf"[{HAN}]+|{_LETTERS}(?:[-']{_LETTERS})*(?:\+\+|#(?![A-Za-z0-9]))?|\S|\n")
@@ -38,7 +39,11 @@ def join(words: Sequence[str]) -> str:
 
 def key_of(phrase: str) -> str:
     """The phrase folded, with its last word in the singular."""
-    rest, space, last = _SPACE_BESIDE_HAN.sub("", fold(phrase)).rpartition(" ")
+    if phrase.isascii():
+        folded = " ".join(phrase.lower().split())
+    else:
+        folded = _SPACE_BESIDE_HAN.sub("", fold(phrase))
+    rest, space, last = folded.rpartition(" ")
     is_name = phrase.rpartition(" ")[2].isupper()
     return rest + space + (last if is_name else singular(last))
 
@@ -71,7 +76,7 @@ def parts(key: str) -> tuple[str, ...]:
 
 def _split(word: str) -> list[str]:
     """A compound that the dictionary lists whole, cut where general language makes it likeliest."""
-    if len(word) < 4:
+    if len(word) < 4 or is_proper_name(word):
         return [word]
     cuts = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
     if word[-1] in chinese_words.SUFFIXES:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import chain, islice, repeat
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ontoshelf.topics.terms.reading import Reading
 from ontoshelf.topics.terms.spelling import key_of
+from ontoshelf.topics.terms.termhood import Counts, Evidence
 
 MOST_SPELLINGS = 250_000
-_MOST_IN_MEMORY = 2_000_000
+_MOST_IN_MEMORY = 1_000_000
 _BATCH = 200
 _CUES = ("title", "in_title", "heading", "defined", "listed")
 
@@ -22,45 +22,40 @@ _CUES = ("title", "in_title", "heading", "defined", "listed")
 class Tally:
     keys: list[str]
     counts: sparse.csr_array  # texts by keys
-    whole: list[int]  # for each key, its occurrences inside no longer phrase
-    edges: list[int]  # the fewer of those that open a longer phrase and those that close one
-    cues: dict[str, Counter[str]]  # for each cue, its count for each key
-    spellings: list[dict[str, int]]  # for each key
-    synonyms: dict[str, Counter[str]]
+    evidence: Evidence
+    synonyms: dict[str, Counter[str]]  # by key
     size: int  # how many phrases the texts hold in all
+    spellings: list[str]
+    spelt: sparse.csc_array  # spellings by keys: how often each is written so
+
+    def spellings_of(self, column: int) -> dict[str, int]:
+        span = slice(self.spelt.indptr[column], self.spelt.indptr[column + 1])
+        counts = zip(self.spelt.indices[span].tolist(), self.spelt.data[span].tolist(), strict=True)
+        return {self.spellings[at]: count for at, count in counts}
 
 
 def tally(readings: Callable[[], Iterable[Reading]]) -> Tally:
     """Goes through the readings twice: to find the phrases worth counting, and to count them."""
     standing, cues, pairs = _survey(readings())
-    cued = {phrase for cue in cues.values() for phrase in cue} | {phrase for phrase, _ in pairs}
+    cues["glossed"] = Counter(phrase for phrase, _ in pairs.elements())
+    cued = set(chain.from_iterable(cues.values()))
     spellings = _worth_counting(standing, cued)
-    by_spelling, places = _count(readings(), {phrase: at for at, phrase in enumerate(spellings)})
-    totals = by_spelling.sum(axis=0).tolist()
-    kept = [at for at, phrase in enumerate(spellings) if totals[at] > (phrase not in cued)]
-    key_by_spelling = {spellings[at]: key_of(spellings[at]) for at in kept}
+    column = {phrase: at for at, phrase in enumerate(spellings)}
+    by_spelling, by_place = _count(readings(), column)
 
-    keys = sorted(set(key_by_spelling.values()))
-    column = {key: at for at, key in enumerate(keys)}
-    columns = [column[key] for key in key_by_spelling.values()]
-    merge = sparse.csr_array(
-        (np.ones(len(kept), np.int32), np.array([kept, columns], np.int32)),
-        shape=(len(spellings), len(keys)),
+    totals = by_place.sum(axis=0)
+    keys, merge = _merging(spellings, np.flatnonzero(totals > 1 - _vector(Counter(cued), column)))
+    counts = (by_spelling @ merge).sorted_indices()
+    whole, opening, closing, _ = by_place @ merge
+    evidence = Evidence(
+        frequency=totals @ merge,
+        texts=np.bincount(counts.indices, minlength=len(keys)),
+        whole=whole,
+        edges=np.minimum(opening, closing),
+        **{name: _vector(cue, column) @ merge for name, cue in cues.items()},
     )
-    spelt: list[dict[str, int]] = [{} for _ in keys]
-    for at, to in zip(kept, columns, strict=True):
-        spelt[to][spellings[at]] = totals[at]
-    whole, opening, closing, _ = places @ merge
-    return Tally(
-        keys=keys,
-        counts=(by_spelling @ merge).sorted_indices(),
-        whole=whole.tolist(),
-        edges=np.minimum(opening, closing).tolist(),
-        cues={name: _by_key(cue, key_by_spelling) for name, cue in cues.items()},
-        spellings=spelt,
-        synonyms=_other_names(pairs),
-        size=standing.total(),
-    )
+    spelt = merge.multiply(totals[:, None]).tocsc()
+    return Tally(keys, counts, evidence, _other_names(pairs), standing.total(), spellings, spelt)
 
 
 def _survey(
@@ -95,9 +90,7 @@ def _worth_counting(standing: Counter[str], cued: set[str]) -> list[str]:
     return found[:MOST_SPELLINGS]
 
 
-def _count(
-    readings: Iterable[Reading], column: dict[str, int]
-) -> tuple[sparse.csr_array, NDArray[np.int64]]:
+def _count(readings: Iterable[Reading], column: dict[str, int]) -> tuple[sparse.csr_array, Counts]:
     """The count of each phrase in each text, and in each of the four places."""
     by_text = [sparse.csr_array((0, len(column)), dtype=np.int32)]
     by_place = np.zeros((4, len(column)), np.int64)
@@ -120,9 +113,17 @@ def _other_names(pairs: Counter[tuple[str, str]]) -> dict[str, Counter[str]]:
     return dict(names)
 
 
-def _by_key(cue: Counter[str], key_by_spelling: dict[str, str]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for spelling, count in cue.items():
-        if spelling in key_by_spelling:
-            counts[key_by_spelling[spelling]] += count
-    return counts
+def _merging(spellings: list[str], kept: Counts) -> tuple[list[str], sparse.csr_array]:
+    """The keys of the kept spellings, and a matrix that adds up each key's spellings."""
+    each = [key_of(spellings[at]) for at in kept.tolist()]
+    column = {key: at for at, key in enumerate(sorted(set(each)))}
+    cells = np.array([kept, [column[key] for key in each]], np.int32)
+    shape = (len(spellings), len(column))
+    return list(column), sparse.csr_array((np.ones(len(kept), np.int32), cells), shape=shape)
+
+
+def _vector(counts: Counter[str], column: dict[str, int]) -> Counts:
+    vector = np.zeros(len(column), np.int64)
+    for phrase in counts.keys() & column.keys():
+        vector[column[phrase]] = counts[phrase]
+    return vector

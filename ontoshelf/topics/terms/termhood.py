@@ -1,25 +1,32 @@
-"""How surely the texts' use of a phrase says that it names a subject, in log odds."""
+"""How surely the texts' use of each phrase says that it names a subject, in log odds."""
 
 import math
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Counts = NDArray[np.int64]
+Odds = NDArray[np.float64]
 
 PRIOR = -4.2
 _USUAL_SIZE = 300_000  # phrases in a corpus
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Evidence:
-    frequency: int
-    texts: int
-    whole: int = 0  # occurrences inside no longer phrase
-    edges: int = 0  # the fewer of those that open a longer phrase and those that close one
-    title: int = 0
-    in_title: int = 0
-    heading: int = 0
-    defined: int = 0
-    listed: int = 0
-    glossed: bool = False  # a text gives another name for it
-    known: bool = False
+    """Each field has one count for each phrase."""
+
+    frequency: Counts
+    texts: Counts
+    whole: Counts  # occurrences inside no longer phrase
+    edges: Counts  # the fewer of those that open a longer phrase and those that close one
+    title: Counts
+    in_title: Counts
+    heading: Counts
+    defined: Counts
+    listed: Counts
+    glossed: Counts  # the times that a text gives another name for it
 
 
 def chance(log_odds: float) -> float:
@@ -30,26 +37,31 @@ def log_odds(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
-def from_usage(seen: Evidence, corpus_size: int) -> float:
-    dwelt_on = min(math.log(seen.frequency / seen.texts), 1.0)
-    return PRIOR + _named(seen) + _cued(seen) + _repeated(seen, corpus_size) + dwelt_on
+def from_usage(seen: Evidence, known: NDArray[np.bool_], corpus_size: int) -> Odds:
+    dwelt_on = np.minimum(np.log(seen.frequency / seen.texts), 1.0)
+    odds: Odds = PRIOR + 3.0 * known + _named(seen) + _cued(seen) + dwelt_on
+    return odds + _repeated(seen, corpus_size)
 
 
-def _named(seen: Evidence) -> float:
+def _named(seen: Evidence) -> Odds:
     # A title that the text never takes up is a headline, not a name.
-    titled = 5.0 if seen.title and seen.frequency > 2 else 1.2 * bool(seen.title or seen.in_title)
-    return titled + 3.0 * seen.known + 2.4 * bool(seen.heading) + 2.0 * seen.glossed
+    in_title = 1.2 * ((seen.title + seen.in_title > 0) & (seen.frequency > 1))
+    titled = np.where((seen.title > 0) & (seen.frequency > 2), 5.0, in_title)
+    odds: Odds = titled + 2.4 * (seen.heading > 0) + 2.0 * (seen.glossed > 0)
+    return odds
 
 
-def _cued(seen: Evidence) -> float:
+def _cued(seen: Evidence) -> Odds:
     """Any common word is listed or defined now and then, so a cue counts by its share of uses."""
-    defined = min(seen.defined, 2) * min(10 * seen.defined / seen.frequency, 1)
-    listed = min(1.2 * math.log2(1 + seen.listed), 2.4) * min(6 * seen.listed / seen.frequency, 1)
-    return defined + listed
+    defined = np.minimum(seen.defined, 2) * np.minimum(10 * seen.defined / seen.frequency, 1)
+    listed = np.minimum(1.2 * np.log2(1 + seen.listed), 2.4)
+    odds: Odds = defined + listed * np.minimum(6 * seen.listed / seen.frequency, 1)
+    return odds
 
 
-def _repeated(seen: Evidence, corpus_size: int) -> float:
+def _repeated(seen: Evidence, corpus_size: int) -> Odds:
     """Uses that show where the phrase begins and ends. Each says more in a small corpus."""
-    free = seen.whole + seen.edges if seen.whole else 1
-    weight = min(max(0.9 + 0.25 * math.log(_USUAL_SIZE / max(corpus_size, 1)), 0.7), 2.0)
-    return min(weight * math.log(free), 3.4)
+    free = np.where(seen.whole > 0, seen.whole + seen.edges, 1)
+    weight = np.clip(0.9 + 0.25 * math.log(_USUAL_SIZE / max(corpus_size, 1)), 0.7, 2.0)
+    odds: Odds = np.minimum(weight * np.log(free), 3.4)
+    return odds

@@ -7,9 +7,8 @@ from ontoshelf.text.folding import has_han
 from ontoshelf.topics.terms import chinese_words, english_words, general
 from ontoshelf.topics.terms.roles import Roles, is_generic, is_proper_name
 from ontoshelf.topics.terms.spelling import parts, tokens
-from ontoshelf.topics.terms.termhood import Evidence
 
-MOST_FROM_WORDING = 3.6
+MOST_FROM_FORM = 1.5
 NEVER = -math.inf
 _EMPTY = (
     chinese_words.VAGUE | chinese_words.PLAIN | english_words.VAGUE | english_words.PLAIN
@@ -23,26 +22,42 @@ def keyness(frequency: int, corpus_size: int, general_per_million: float) -> flo
     return math.log(1e6 * frequency / corpus_size / general_per_million)
 
 
+def from_ending(key: str) -> float:
+    words = english_words if key.isascii() else chinese_words
+    if key.endswith(words.FIELD_ENDINGS):
+        return -3.0 if key.endswith(chinese_words.INSTITUTIONS) else 2.0
+    if key.endswith(words.SUBJECT_ENDINGS):
+        return 1.1
+    return -2.5 * key.endswith(("性", "者", "型", *chinese_words.INSTITUTIONS))
+
+
 class Wording:
     def __init__(self, corpus_size: int) -> None:
         self._corpus_size = max(corpus_size, 1)
         self._roles = Roles()
 
-    def __call__(self, key: str, label: str, seen: Evidence) -> float:
+    def from_form(self, key: str, label: str, frequency: int, *, is_named: bool) -> float:
+        """`is_named` says that a page has it as its title, or that the ontology knows it."""
         words = parts(key)
-        if len(key) < 2 or not words or _says_nothing(words):
-            return -3.0 if seen.title else NEVER
+        if not words or _says_nothing(words):
+            return NEVER
         roles = "".join(map(self._roles.__getitem__, tokens(label)))
-        form = self._of_word(key, roles, seen) if len(words) == 1 else _of_phrase(words, roles)
-        return min(_of_ending(key) + form + _of_conjunction(roles, seen), MOST_FROM_WORDING)
-
-    def _of_word(self, word: str, roles: str, seen: Evidence) -> float:
-        stands_out = keyness(seen.frequency, self._corpus_size, general.per_million(word))
+        if len(words) > 1:
+            # Two things joined are one name only if the texts keep joining them.
+            is_loose = frequency < 3 and not set("&d").isdisjoint(roles)
+            return _of_phrase(words, roles) - 3.0 * is_loose
+        stands_out = keyness(frequency, self._corpus_size, general.per_million(key))
         odds = _clip(0.4 * (stands_out - 4), -2.0, 0.8)
-        if seen.title or seen.known:
+        if is_named:
             return odds - 2.0 * (roles in ("a", "v", "x"))
-        is_short = len(word) < (3 if has_han(word) else 5)
-        return odds + _of_grammar(roles) - 1.5 * is_short - 1.5 * is_proper_name(word)
+        return odds + _of_word(key, roles)
+
+
+def _of_word(word: str, roles: str) -> float:
+    if len(word) < 2:
+        return NEVER
+    is_short = len(word) < (3 if has_han(word) else 5)
+    return _of_grammar(roles) - 1.5 * is_short - 1.5 * is_proper_name(word)
 
 
 def _says_nothing(words: tuple[str, ...]) -> bool:
@@ -50,15 +65,6 @@ def _says_nothing(words: tuple[str, ...]) -> bool:
     if len(bare) == 1:
         return is_generic(bare[0])
     return all(not word or word in _EMPTY for word in bare)
-
-
-def _of_ending(key: str) -> float:
-    words = chinese_words if has_han(key) else english_words
-    if key.endswith(chinese_words.INSTITUTIONS):
-        return -3.0
-    if key.endswith(words.FIELD_ENDINGS):
-        return 2.0
-    return 1.1 if key.endswith(words.SUBJECT_ENDINGS) else -2.5 * key.endswith(("性", "者", "型"))
 
 
 def _of_phrase(words: tuple[str, ...], roles: str) -> float:
@@ -83,11 +89,6 @@ def _of_grammar(roles: str) -> float:
         + 1.0 * ("v" in roles[1:-1] or "na" in roles)
         + 0.6 * max(len(roles.replace("&", "")) - 3, 0)
     )
-
-
-def _of_conjunction(roles: str, seen: Evidence) -> float:
-    """Two things joined are one name only if the texts keep joining them."""
-    return -3.0 if ("&" in roles or "d" in roles) and seen.frequency < 3 and not seen.known else 0.0
 
 
 def _clip(value: float, least: float, most: float) -> float:
