@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ontoshelf.catalog import store, titles
+from ontoshelf.catalog import store
 from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.readers.entry import Entry, Layout
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from ontoshelf.catalog import money, store
+from ontoshelf.catalog import isbn, money, store
 from ontoshelf.catalog.batches import Batches
 from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.duplicates import titles
+from ontoshelf.catalog.duplicates.duplicates import Duplicates
 from ontoshelf.catalog.readers import formats
 from ontoshelf.catalog.readers.entry import Entry, Problem, Reading
 from ontoshelf.db.database import Database
-from ontoshelf.errors import InputError
+from ontoshelf.errors import InputError, NotFoundError
 from ontoshelf.progress import Progress
 
 File = str | os.PathLike[str]
@@ -34,12 +36,27 @@ class ImportReport:
     notes: tuple[str, ...]
     removed: int = 0  # books of the batches that this one replaced
 
+    @classmethod
+    def of(cls, reading: Reading, batch: int | None, rows: int, added: int, updated: int) -> Self:
+        return cls(
+            file=reading.path.name,
+            batch=batch,
+            read=rows + reading.rejected,
+            added=added,
+            updated=updated,
+            unchanged=rows - added - updated,
+            rejected=reading.rejected,
+            problems=tuple(reading.problems),
+            notes=tuple(reading.notes),
+        )
+
 
 class Catalog:
     def __init__(self, db: Database, progress: Progress) -> None:
         self._db = db
         self._progress = progress
         self.batches = Batches(db)
+        self.duplicates = Duplicates(db, progress)
 
     def import_file(self, kind: Kind | str, path: File, **options: Any) -> ImportReport:
         """As `import_files`, for one file."""
@@ -78,17 +95,7 @@ class Catalog:
             reading.unnamed_vendor = Path(first_name or name).stem
         entries = self._progress.track(f"Reading {name}", formats.read(reading))
         change = self.batches.add(reading.kind, name, digest, entries)
-        return ImportReport(
-            file=name,
-            batch=change.batch,
-            read=change.rows + reading.rejected,
-            added=change.added,
-            updated=change.updated,
-            unchanged=change.rows - change.added - change.updated,
-            rejected=reading.rejected,
-            problems=tuple(reading.problems),
-            notes=tuple(reading.notes),
-        )
+        return ImportReport.of(reading, change.batch, change.rows, change.added, change.updated)
 
     def books(self, kind: Kind | str) -> Iterator[Book]:
         """In id order. Cancelled orders are among the orders, marked as such."""
@@ -105,13 +112,41 @@ class Catalog:
         """Those of the books that still exist."""
         return store.get(self._db, ids)
 
+    def offer(self, name: str | int) -> Book:
+        """The offer with this id or ISBN."""
+        numbers = isbn.parse(name := str(name).strip())
+        if not numbers and name.isdecimal():
+            found = list(self.get([int(name[:18])]).values())
+        else:
+            found = self.under(numbers)
+        offers = {titles.keys(book): book for book in found if book.kind is Kind.OFFERS}
+        if len(offers) > 1:
+            ids = ", ".join(f"{book.id} ({book.full_title})" for book in offers.values())
+            raise InputError(f"Several titles have the ISBN {name}. Name one by its id: {ids}.")
+        if not offers:
+            raise NotFoundError(f"No offer has the id or ISBN {name}.")
+        return offers.popitem()[1]
+
+    def under(self, keys: Iterable[str]) -> list[Book]:
+        """The books, of any kind, with one of these ISBNs or `titles.keys`."""
+        return list(self.get(store.with_keys(self._db, keys)).values())
+
     def entries(self, ids: Iterable[int]) -> dict[int, Entry]:
         """As `get`, with the original fields of each offer or order."""
         return store.entries(self._db, ids)
 
+    def cancel(self, ids: Iterable[int]) -> int:
+        """Cancels these lines of orders, for good. Returns how many were open."""
+        sql = """UPDATE books SET cancelled = 1
+            WHERE kind = 'orders' AND NOT cancelled AND id IN (SELECT value FROM json_each(?))"""
+        with self._db.transaction():
+            if count := self._db.execute(sql, (store.id_list(ids),)).rowcount:
+                self._db.touch(Kind.ORDERS)
+            return count
+
     def unavailable(self) -> frozenset[int]:
         """Offers that are held, on order, or the dearer copy of another offer."""
-        return frozenset()
+        return self.duplicates.unavailable()
 
 
 def _kind(name: Kind | str) -> Kind:

@@ -101,3 +101,16 @@ def language(text: str) -> str:
     name = text.lower()
     tag = next((tag for tag, names in _LANGUAGES.items() if name in names.split()), name)
     return tag[:2] if re.fullmatch(r"[a-z]{2}([-_]\w+)?", tag) else tag
+
+
+def marc_language(tag: str) -> str:
+    """The three-letter code for one of `language`'s answers, or ""."""
+    return _LANGUAGES.get(tag, tag if re.fullmatch("[a-z]{3}", tag) else "")[:3]
+
+
+def extent(page_count: int | None, volume_count: int, in_pages: str, in_volumes: str) -> str:
+    """The inverse of `pages` and `volumes`, given the form of each: 2册(559页)."""
+    paged = in_pages.format(page_count) if page_count else ""
+    if volume_count == 1:
+        return paged
+    return in_volumes.format(volume_count) + (f"({paged})" if paged else "")

@@ -14,12 +14,14 @@ def parse(text: str) -> tuple[str, ...]:
     digits = text.replace("-", "")
     if len(digits) == 13 and digits.isascii() and digits.isdigit():
         return (digits,) if _valid_13(digits) else ()
+    if len(digits) == 10 and digits.isascii() and digits.isdigit():
+        return (found,) if (found := _as_13(digits)) else ()
     text = unicodedata.normalize("NFKC", text).upper().translate(_DASHES)
     if 8 <= len(text) <= 9 and text.isdecimal():
         text = text.zfill(10)  # a spreadsheet took it for a number and dropped its leading zeros
     text = re.sub(r"(?<=\d)\.0+$|ISBN-?1[03]\b", "", text)
-    found = (_as_13(re.sub("[- .]", "", written)) for written in _WRITTEN.findall(text))
-    return tuple(dict.fromkeys(isbn for isbn in found if isbn))
+    numbers = (_as_13(re.sub("[- .]", "", written)) for written in _WRITTEN.findall(text))
+    return tuple(dict.fromkeys(isbn for isbn in numbers if isbn))
 
 
 def fault(text: str) -> str:
@@ -31,6 +33,12 @@ def fault(text: str) -> str:
         return ""
     cause = "a wrong check digit" if len(digits) in (10, 13) else f"{len(digits)} digits"
     return f"the ISBN {text} has {cause}"
+
+
+def hyphenated(isbn: str) -> str:
+    import stdnum.isbn
+
+    return str(stdnum.isbn.format(isbn))
 
 
 def check_digit(first_twelve: str) -> str:

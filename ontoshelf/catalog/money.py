@@ -9,6 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError
 
+HOME = "CNY"  # the currency of a price that names none, unless the budget names another
 CENT = Decimal("0.01")
 FULL_PRICE = Decimal(1)
 LEAST_PLAIN_DISCOUNT = Decimal("0.35")  # below this, "25%" more likely means 25% off
@@ -81,6 +82,11 @@ def discount(text: str) -> Decimal:
     if value < LEAST_PLAIN_DISCOUNT and unit in ("", "%"):
         raise InputError(f"{text} could be what is paid or what is taken off. Write 折 or % off.")
     return value.normalize()
+
+
+def written(share: Decimal) -> str:
+    """A discount in a form that `discount` reads back: 0.75, or 80% off."""
+    return f"{share:f}" if share >= LEAST_PLAIN_DISCOUNT else f"{(1 - share) * 100:f}% off"
 
 
 def cents(value: Decimal) -> Decimal:

@@ -87,6 +87,11 @@ def entries(db: Database, ids: Iterable[int]) -> dict[int, Entry]:
     }
 
 
+def with_keys(db: Database, keys: Iterable[str]) -> list[int]:
+    wanted, rows = set(keys), db.execute("SELECT id, keys FROM books")
+    return [book for book, own in rows if not wanted.isdisjoint(own.split())]
+
+
 def id_list(ids: Iterable[int]) -> str:
     """One parameter for `json_each`, however many ids there are."""
     return json.dumps([int(key) for key in ids])

@@ -42,9 +42,9 @@ _discount = click.option("--discount", help="The discount, where the file states
 @map_option
 @click.option("--replace", is_flag=True, help="Let these files take the place of all holdings.")
 @in_workspace
-def holdings(workspace: Workspace, files: tuple[Path, ...], **options: Any) -> Reply:
+def holdings(workspace: Workspace, /, files: tuple[Path, ...], **options: Any) -> Reply:
     """Read what the library holds, from Excel, CSV, MARC or a list of ISBNs."""
-    return _reply(workspace.catalog.import_files("holdings", files, **options))
+    return import_reply(workspace.catalog.import_files("holdings", files, **options))
 
 
 @import_group.command()
@@ -54,12 +54,12 @@ def holdings(workspace: Workspace, files: tuple[Path, ...], **options: Any) -> R
 @_discount
 @click.option("--replace", is_flag=True, help="Retire the same vendor's earlier lists.")
 @in_workspace
-def offers(workspace: Workspace, files: tuple[Path, ...], **options: Any) -> Reply:
+def offers(workspace: Workspace, /, files: tuple[Path, ...], **options: Any) -> Reply:
     """Read vendors' lists, from Excel, CSV, MARC or ONIX.
 
     A list whose vendor is not named takes the file's name for one.
     """
-    return _reply(workspace.catalog.import_files("offers", files, **options))
+    return import_reply(workspace.catalog.import_files("offers", files, **options))
 
 
 @import_group.command()
@@ -69,12 +69,12 @@ def offers(workspace: Workspace, files: tuple[Path, ...], **options: Any) -> Rep
 @_discount
 @click.option("--replace", is_flag=True, help="Let these files take the place of all orders.")
 @in_workspace
-def orders(workspace: Workspace, files: tuple[Path, ...], **options: Any) -> Reply:
+def orders(workspace: Workspace, /, files: tuple[Path, ...], **options: Any) -> Reply:
     """Read orders already placed, so that their books are not bought twice."""
-    return _reply(workspace.catalog.import_files("orders", files, **options))
+    return import_reply(workspace.catalog.import_files("orders", files, **options))
 
 
-def _reply(reports: list[ImportReport]) -> Reply:
+def import_reply(reports: list[ImportReport]) -> Reply:
     counts = {name: sum(getattr(report, name) for report in reports) for name in COUNTS}
     return Reply({**counts, "files": reports}, *(line for r in reports for line in _lines(r)))
 
@@ -82,10 +82,10 @@ def _reply(reports: list[ImportReport]) -> Reply:
 def _lines(report: ImportReport) -> list[str]:
     counts = (f"{n:,} {name}" for name in COUNTS if (n := getattr(report, name)) or name == "added")
     batch = f" Batch {report.batch}." if report.batch else ""
-    return [f"{report.file}: {', '.join(counts)}.{batch}", *remarks(report)]
+    return [f"{report.file}: {', '.join(counts)}.{batch}", *_remarks(report)]
 
 
-def remarks(report: Any) -> list[str]:
+def _remarks(report: ImportReport) -> list[str]:
     """A report's notes and problems, rejected rows first."""
     problems = sorted(report.problems, key=lambda problem: not problem.rejected)
     lines = [f"{'Rejected' if p.rejected else 'Check'} {p}" for p in problems[:SHOWN_PROBLEMS]]

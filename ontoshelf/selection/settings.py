@@ -2,9 +2,25 @@
 
 from dataclasses import dataclass
 
-from ontoshelf.settings import Section
+from ontoshelf.errors import InputError
+from ontoshelf.settings import Section, setting
+
+LANGUAGES = ("zh", "en")
 
 
 @dataclass(frozen=True)
 class SelectionSettings(Section):
     TABLE = "selection"
+
+    profile: str = setting(
+        "default",
+        "The profile to use when none is named. Recommendations hide what it excludes.",
+    )
+    language: str = setting("zh", "The language of reasons and of order sheets: zh or en.")
+    library: str = setting(
+        "", "The library's name or code, as the source of exported MARC records."
+    )
+
+    def __post_init__(self) -> None:
+        if self.language not in LANGUAGES:
+            raise InputError(f"language must be zh or en, not {self.language!r}.")

@@ -23,7 +23,9 @@ SMALL_WORKBOOK = 32 << 20  # bytes, expanded; below this any ratio is harmless
 MOST_CELLS = 100_000_000
 MOST_COLUMNS = 1024
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FAR_CELL = re.compile(rb' r="(?:[C-Z][A-Z]|[AB][A-Z][A-Z]|[A-Z]+\d{7})')  # quicker to look for
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|body|table|style|div|!--)", re.I)
+_is_wrapped = re.compile(r"""="(.*)"|'([=+@-].*|\d{5,}[Xx]?)""", re.S).fullmatch
 _PADDING = " \t\r\n\xa0\u3000\u200b\ufeff\x00\x1a"
 
 
@@ -70,8 +72,9 @@ def _check_size(data: bytes, name: str) -> None:
     if expanded > max(SMALL_WORKBOOK, MOST_EXPANSION * len(data)):
         raise LimitError(f"{name} expands to {expanded >> 20:,} MB. Save its list as CSV.")
     for member in archive.infolist():
-        with archive.open(member) as file:
-            width, height = _extent(file)
+        if not any(map(_FAR_CELL.search, _chunks(archive, member))):
+            continue
+        width, height = _extent(_chunks(archive, member))
         if width * height > MOST_CELLS:
             raise LimitError(
                 f"{name} has a sheet of {height:,} rows by {width:,} columns. "
@@ -79,10 +82,18 @@ def _check_size(data: bytes, name: str) -> None:
             )
 
 
-def _extent(file: Any) -> tuple[int, int]:
+def _chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """They overlap, so that no cell's tag is cut in two."""
+    chunk = b""
+    with archive.open(member) as file:
+        while more := file.read(1 << 22):
+            yield (chunk := chunk[-200:] + more)
+
+
+def _extent(chunks: Iterator[bytes]) -> tuple[int, int]:
     """A sheet is loaded as a full rectangle, however few of its cells are filled."""
     width = height = 0
-    while chunk := file.read(1 << 22):
+    for chunk in chunks:
         if cells := _FILLED_CELL.findall(chunk):
             columns, rows = zip(*cells, strict=True)
             width = max(width, *map(_column_number, set(columns)))
@@ -114,12 +125,14 @@ def _delimited(text: str) -> Iterator[list[str]]:
         delimiter = max(DELIMITERS, key=lambda each: _regularity(lines[:200], each))
     for row in _records(lines, delimiter):
         cells = [cell.strip(_PADDING) for cell in row]
-        yield [_unwrapped(cell) for cell in cells] if '="' in "".join(row) else cells
+        joined = "\n".join(("", *cells))
+        yield list(map(_unwrapped, cells)) if "\n=" in joined or "\n'" in joined else cells
 
 
 def _unwrapped(cell: str) -> str:
-    """Exports write ="0123" to keep Excel from making a number of it."""
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+    """Exports write ="0123" or '0123 to keep Excel from making a number, or a formula, of it."""
+    found = _is_wrapped(cell)
+    return found[1] or found[2] or "" if found else cell
 
 
 def _regularity(lines: list[str], delimiter: str) -> float:

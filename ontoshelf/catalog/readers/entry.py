@@ -32,7 +32,6 @@ class Entry:
     book: Book
     layout: Layout
     original: list[Any]  # a row's cells, or a MARC record's fields
-    row: int = 0
     is_copy: bool = False  # the file has a row for each physical copy
 
 
@@ -42,6 +41,7 @@ class Problem:
     row: int  # in MARC and ONIX, the record's number
     cause: str
     rejected: bool  # otherwise the book was read, without the faulty field
+    field: str = ""
 
     def __str__(self) -> str:
         return f"{self.sheet + ', ' if self.sheet else ''}row {self.row}: {self.cause}"
@@ -63,8 +63,8 @@ class Reading:
     def reject(self, row: int, cause: str) -> None:
         self.problems.append(Problem(self.sheet, row, cause, rejected=True))
 
-    def warn(self, row: int, cause: str) -> None:
-        self.problems.append(Problem(self.sheet, row, cause, rejected=False))
+    def warn(self, row: int, name: str, cause: str) -> None:
+        self.problems.append(Problem(self.sheet, row, cause, rejected=False, field=name))
 
     @property
     def rejected(self) -> int:
@@ -78,9 +78,9 @@ class Reading:
                 try:
                     fields.update(read(text))
                 except InputError as error:
-                    self.warn(row, f"{name}: {error}")
+                    self.warn(row, name, f"{name}: {error}")
         if "bad_isbn" in fields:
-            self.warn(row, isbn.fault(fields["bad_isbn"]))
+            self.warn(row, "isbn", isbn.fault(fields["bad_isbn"]))
         return Book(**fields)
 
 

@@ -94,7 +94,11 @@ def is_header(row: Sequence[str], fields: Mapping[str, list[int]]) -> bool:
     """A title or an ISBN makes a book list; a vague 名称 needs a second sign."""
     if "isbn" in fields or ("title" in fields and fields.keys() & {"author", "publisher", "price"}):
         return True
-    return "title" in fields and not _KNOWN.get(key(row[fields["title"][0]]), ("", 0, 0))[1]
+    return "title" in fields and not is_vague(row[fields["title"][0]])
+
+
+def is_vague(heading: str) -> bool:
+    return key(heading) in _KNOWN and bool(_KNOWN[key(heading)][1])
 
 
 def _meaning(heading: str, kind: Kind, mapping: Mapping[str, str]) -> tuple[str, int, int] | None:

@@ -25,6 +25,7 @@ _FOOTER = re.compile(
     r"(?:人|时间|日期|电话| by| on)?\s*[:：]",
     re.I,
 )
+_ORDERED = re.compile("已|退订|取消|ordered|on order|open|sent|received|cancel", re.I)
 _STATED = {
     "vendor": re.compile(
         r"(?:供应商|书商|vendor|supplier)\s*[:：]\s*(\S+(?: [A-Za-z&.]+\b(?!:))*)", re.I
@@ -112,7 +113,7 @@ class _Table:
                 unordered.append(number)
             else:
                 book = reading.book(number, stated | fields)
-                yield Entry(book, self.layout, cells, number, self.per_copy)
+                yield Entry(book, self.layout, cells, self.per_copy)
         _note_rows(reading, skipped, "totals, notes or repeated headings")
         _note_rows(reading, unordered, "no copies ordered")
 
@@ -149,9 +150,10 @@ class _Table:
 
     def _is_unordered(self, fields: dict[str, str]) -> bool:
         """An order is often the vendor's whole list, with copies filled in for some rows."""
-        if self.kind is not Kind.ORDERS or "copies" not in self.fields:
+        if self.kind is not Kind.ORDERS or _ORDERED.match(status := fields.get("status", "")):
             return False
-        return not fields.get("copies", "").strip("0.") and "status" not in fields
+        no_copies = "copies" in self.fields and not fields.get("copies", "").strip("0.")
+        return no_copies or status.startswith("未订")
 
     def _stated(self, above: list[list[str]]) -> dict[str, str]:
         """What the title rows, or a heading such as 定价(美元), say of every book."""

@@ -73,7 +73,7 @@ CREATE INDEX books_by_kind ON books (kind);
 -- Librarians' verdicts on duplicates. They name books by content, so they outlast any list.
 CREATE TABLE rulings (
     offer TEXT NOT NULL,
-    other TEXT NOT NULL,  -- a record that the offer does not duplicate; '' if it is a duplicate
+    other TEXT NOT NULL,  -- 'duplicate'; or 'sound', and each record that it does not duplicate
     PRIMARY KEY (offer, other)
 ) WITHOUT ROWID;
 

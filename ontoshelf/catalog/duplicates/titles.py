@@ -23,7 +23,9 @@ _WHOLE_SET = re.compile(
     rf"(?:套装)?[全共]\s*({_N})\s*[册卷本]|(上\W?中\W?下|上\W?下)[册卷]?(?!\w)|套装"
 )
 _BREAK = re.compile(
-    rf"[:;()\[\]【】〔〕=]|—+|--+| [-/] |(?<!\d)[.,]|[.,](?!\d)|(?<=[{HAN}])[ ·/-](?=[{HAN}\d])"
+    r"(?=[-:;()\[\]【】〔〕=—.,/ ])"  # which spares most characters the alternatives below
+    r"(?:[:;()\[\]【】〔〕=]|—+|--+| [-/] |(?<!\d)[.,]|[.,](?!\d)"
+    rf"|(?<=[{HAN}])[ /-](?=[{HAN}\d]))"
 )
 _VOLUME = re.compile(
     rf"(?:第|卷|之|(?:volume|vol|v|part|pt|book|band|bd|no)\s*)?\s*({_N}|[ivx]+)\s*(?:分?册|[卷辑集部期编篇])?"
@@ -35,9 +37,11 @@ _LAST_VOLUME = re.compile(
 )
 _VOLUME_WORD = re.compile(r"\b(vol|v|pt|bd|no)\.\s*(?=[\divx]+\b)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_NOISE = re.compile(r"[^\w+#]|_|^\W*(?:the|an?) (?=\w)")
-_PLAIN = re.compile(f"[{HAN}]+")
-_MAY_BE_MARKED = re.compile("[版本册卷辑装印下]")
+_NOISE = re.compile(r"[^\w+#]|_")
+_has_word = re.compile(r"[^\W_]").search
+# The patterns above are slow, and a title with none of these matches none of them.
+_SIGNS = (".", " ed", "aufl", "facsimile", "hardcover", "back")
+_HAN_SIGNS = tuple("版本册卷装印下")
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,15 +90,18 @@ def keys(book: Book) -> tuple[str, str]:
 
 def squash(text: str) -> str:
     """Folded text without spaces and punctuation. C, C++ and C# stay apart."""
-    return text if text.isalnum() else _NOISE.sub("", text.replace("&", "and"))
+    words = text.replace("&", "and").split()
+    joined = "".join(words[1:] if words[1:] and words[0] in ("the", "a", "an") else words)
+    return joined if joined.isalnum() else _NOISE.sub("", joined)
 
 
 def _parts(text: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    if _PLAIN.fullmatch(text) and not _MAY_BE_MARKED.search(text):
-        return text, (), ()
-    bare = _VOLUME_WORD.sub(r":\1 ", _WHOLE_SET.sub(":", _FORM.sub(":", _EDITION.sub(":", text))))
-    pieces = [piece for each in _BREAK.split(bare) if squash(piece := each.strip())] or [text]
-    if last := _LAST_VOLUME.search(pieces[0]):
+    bare = text
+    if any(map(text.__contains__, _SIGNS if text.isascii() else _SIGNS + _HAN_SIGNS)):
+        bare = _WHOLE_SET.sub(":", _FORM.sub(":", _EDITION.sub(":", text)))
+        bare = _VOLUME_WORD.sub(r":\1 ", bare)
+    pieces = [bare] if bare.isalnum() else _pieces(bare) or [text]
+    if last := _LAST_VOLUME.search(pieces[0], max(len(pieces[0]) - 13, 0)):
         pieces[:1] = pieces[0][: last.start()], last[0].strip()
     main, rest, volume = squash(pieces[0]), [], []
     for piece in pieces[1:]:
@@ -103,6 +110,10 @@ def _parts(text: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
         elif not _is_parallel(main, name := squash(piece)):
             rest.append(name)
     return main, tuple(rest), tuple(dict.fromkeys(volume))
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece.strip() for piece in _BREAK.split(text) if _has_word(piece)]
 
 
 def _is_parallel(main: str, piece: str) -> bool:

@@ -1,0 +1,136 @@
+"""Checks every offer against the holdings, the open orders and the other offers."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field
+
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.duplicates import titles
+from ontoshelf.catalog.duplicates.compare import Citation, Relation, place, relate
+
+_RANK = {relation: rank for rank, relation in enumerate(Relation)}
+_NO_OBSTACLE = (Relation.NEWER_EDITION, Relation.OTHER_VOLUME)
+IS_DUPLICATE, IS_SOUND = "duplicate", "sound"  # in a ruling, in place of another record
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    relation: Relation
+    other: int  # the matched record
+    missing: tuple[int, ...] = ()  # volumes of the offered set that the library lacks
+
+    @property
+    def needs_review(self) -> bool:
+        return self.relation is not Relation.SAME and self.relation not in _NO_OBSTACLE
+
+
+@dataclass
+class Check:
+    """All by offer id. An offer that is in none of these is like no other book."""
+
+    matches: dict[int, Match] = field(default_factory=dict)  # the most telling of each offer's
+    twins: dict[int, int] = field(default_factory=dict)  # the first offer of the same book
+    works: dict[int, int] = field(default_factory=dict)  # the first of the same work, in any form
+    sets: dict[int, int] = field(default_factory=dict)  # the first of volumes that go together
+    rulings: dict[int, bool] = field(default_factory=dict)  # whether ruled to be a duplicate
+
+    def owned(self) -> set[int]:
+        """Offers that are held or on order, or that a librarian says are."""
+        same = {key for key, match in self.matches.items() if match.relation is Relation.SAME}
+        return same | {key for key, is_duplicate in self.rulings.items() if is_duplicate}
+
+
+def mark(book: Book) -> str:
+    """Names a book in a ruling. An order is named by id: a later order must still count."""
+    if book.kind is Kind.ORDERS:
+        return f"order {book.id}"
+    return f"{book.kind} {book.isbn or book.author} {titles.keys(book)[1]}"
+
+
+def check(
+    candidates: Iterable[tuple[Citation, list[Citation]]], rulings: Mapping[str, Set[str]]
+) -> Check:
+    result = Check()
+    for offer, others in candidates:
+        related = relations(offer, others)
+        if rulings and (ruled := rulings.get(own := mark(offer.book))):
+            cleared = ruled - {own}  # two vendors' offers of the book still duplicate each other
+            related = [(how, other) for how, other in related if mark(other.book) not in cleared]
+        if match := _most_telling(offer, related):
+            result.matches[offer.book.id] = match
+        _group(result, offer, related)
+    _spread(result)
+    return result
+
+
+def _spread(result: Check) -> None:
+    """If one vendor's record shows a book to be held, another's scantier record is no escape."""
+    held = {result.twins[key]: result.matches[key] for key in result.owned() & result.twins.keys()}
+    for key, first in result.twins.items():
+        if first in held and key not in result.matches:
+            result.matches[key] = held[first]
+
+
+def relations(offer: Citation, others: list[Citation]) -> list[tuple[Relation, Citation]]:
+    """Those of `others` that have something to do with the offer, the most telling first."""
+    found = [(relate(offer, other), other) for other in others]
+    found = [(how, other) for how, other in found if how is not Relation.DIFFERENT]
+    if offer.title.volume:
+        siblings = {m for c in (offer, *(other for _, other in found)) for m in c.title.volume}
+        found = [(relate(offer, other, siblings), other) for _, other in found]
+    if offer.book.bad_isbn or _fits_several(offer, found):
+        found = [(Relation.UNDECIDED if how is Relation.SAME else how, c) for how, c in found]
+    return sorted(found, key=lambda pair: (_RANK[pair[0]], -(pair[1].book.year or 0)))
+
+
+def _fits_several(offer: Citation, found: list[tuple[Relation, Citation]]) -> bool:
+    """An offer with no ISBN that fits books of two ISBNs might as well be a third."""
+    fitting = {c.book.isbn for how, c in found if how is Relation.SAME and c.book.isbn}
+    return not offer.isbns and not offer.publisher and len(fitting) > 1
+
+
+def _most_telling(offer: Citation, related: list[tuple[Relation, Citation]]) -> Match | None:
+    owned = [
+        (how, other)
+        for how, other in related
+        if other.book.kind is not Kind.OFFERS or how is Relation.ISBN_CLASH
+    ]
+    if not owned:
+        return None
+    how, other = owned[0]
+    if how is not Relation.WHOLE_SET or offer.title.volumes == 1:
+        return Match(how, other.book.id)
+    marks = {c.title.volume[0] for relation, c in owned if relation is Relation.WHOLE_SET}
+    siblings = marks | ({"上"} if offer.title.volumes == 2 else {"中"})
+    held = {number for each in marks for number in place(each, siblings)}
+    missing = tuple(n for n in range(1, offer.title.volumes + 1) if n not in held)
+    return Match(how if missing else Relation.SAME, other.book.id, missing)
+
+
+def _group(result: Check, offer: Citation, related: list[tuple[Relation, Citation]]) -> None:
+    """Joins the offer to the groups of earlier offers."""
+    key = offer.book.id
+    for how, other in related:
+        earlier = other.book.id
+        if other.book.kind is not Kind.OFFERS or earlier > key or how is Relation.ISBN_CLASH:
+            continue
+        if how is Relation.OTHER_VOLUME:
+            if _go_together(offer, other):
+                _join(result.sets, key, earlier)
+            continue
+        _join(result.works, key, earlier)
+        # Only a group's first offer takes in others, or one with no ISBN could bridge two books.
+        is_first = result.twins.get(earlier, earlier) == earlier
+        if how is Relation.SAME and is_first and not other.book.bad_isbn:
+            _join(result.twins, key, earlier)
+
+
+def _go_together(a: Citation, b: Citation) -> bool:
+    """上 is of no use without 下, whereas the numbers of a serial stand alone."""
+    halves = all(c.title.volume[-1:] in (("上",), ("中",), ("下",)) for c in (a, b))
+    same_set = a.title.volume[:-1] == b.title.volume[:-1] and a.publisher == b.publisher
+    return (halves and same_set) or not a.isbns.isdisjoint(b.isbns)
+
+
+def _join(groups: dict[int, int], key: int, earlier: int) -> None:
+    if key not in groups:
+        groups[key] = groups.setdefault(earlier, earlier)

@@ -1,0 +1,1 @@
+"""CNMARC, UNIMARC and MARC 21, as ISO 2709 or XML."""

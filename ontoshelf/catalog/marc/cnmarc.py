@@ -1,0 +1,96 @@
+"""CNMARC, and the UNIMARC that it derives from."""
+
+import datetime
+import re
+
+from ontoshelf.catalog import description, isbn
+from ontoshelf.catalog.book import Book
+from ontoshelf.catalog.marc import common
+from ontoshelf.catalog.marc.record import LEADER, SUBFIELD, Field, Record, field, repeated
+
+CHARACTER_SETS = {"utf-8": "50  ", "gb18030": "0120"}  # for 100 $a, positions 26 to 29
+_NON_SORTING = re.compile("[\x88\x89\x98\x9c]|<<|>>")
+
+
+def read(record: Record) -> dict[str, str]:
+    """The text of each of a book's fields. Subfields $9 and $A hold pinyin, and are not read."""
+    numbers = sorted(record.tagged("010"), key=_is_of_set)
+    numbers = [each for each in numbers if each.values("a")] or numbers
+    own = Record(numbers[:1])
+    headings = (
+        "--".join(each.values("axyzj")) for each in record.tagged("600", "605", "606", "607")
+    )
+    creators = [name for tag in ("700", "701", "710", "711") for name in record.all(tag, "a")]
+    return {
+        "source_id": record.control("001").strip(),
+        "title": _NON_SORTING.sub("", " ; ".join(record.all("200", "a"))),
+        "subtitle": " : ".join(record.all("200", "e")),
+        "volume": ". ".join(record.all("200", "h")),
+        "volume_title": ". ".join(record.all("200", "i")),
+        "series": record.first("225", "a"),
+        "author": "; ".join(record.all("200", "f") or creators),
+        "translator": "; ".join(
+            each for each in record.all("200", "g") if re.search("译|tra", each)
+        ),
+        "edition": record.first("205", "a"),
+        "isbn": " ; ".join(Record(numbers).all("010", "a")),
+        "binding": own.first("010", "b"),
+        "price": own.first("010", "d") or record.first("010", "d"),
+        "publisher": record.first("210", "c") or record.first("214", "c"),
+        "year": record.first("210", "d") or record.first("100", "a")[9:13].strip(" u|"),
+        "language": record.first("101", "a"),
+        "classes": "; ".join(record.all("690", "a") or record.all("905", "d")),
+        "subjects": "; ".join([*headings, *record.all("610", "a")]),
+        "summary": "".join(record.all("330", "a")),
+        "audience": record.first("333", "a"),
+        "pages": record.first("215", "a"),
+        "height": record.first("215", "d"),
+        "order_number": record.first("092", "b"),
+    }
+
+
+def _is_of_set(number: Field) -> bool:
+    return bool(re.search("套|全.{1,3}[册卷]", "".join(number.values("bd"))))
+
+
+def describe(book: Book) -> Record:
+    """A brief record, for a book that came without one."""
+    numbers = [isbn.hyphenated(number) for number in (book.isbn, *book.other_isbns) if number]
+    price = common.price(book) + (
+        f"(全{book.volumes}册)" if book.price and book.volumes > 1 else ""
+    )
+    first = [("a", "".join(numbers[:1])), ("b", book.binding), ("d", price), ("z", book.bad_isbn)]
+    title = [("a", book.title or book.full_title), ("e", book.subtitle), ("h", book.volume)]
+    people = [("i", book.volume_title), ("f", book.author), ("g", book.translator)]
+    date = f"{book.year}.{book.month:02}" if book.month else book.year
+    extent = description.extent(book.pages, book.volumes, "{}页", "{}册")
+    return Record([
+        Field(LEADER, "00000nam0 22000003  450 "),
+        Field("001", str(book.id)),
+        *field("010", "  ", first),
+        *repeated("010", "  ", numbers[1:]),
+        *field("101", "0 ", [("a", description.marc_language(book.language))]),
+        *field("200", "1 ", title + people),
+        *field("205", "  ", [("a", book.edition)]),
+        *field("210", "  ", [("c", book.publisher), ("d", date)]),
+        *field("215", "  ", [("a", extent), ("d", book.height and f"{book.height}cm")]),
+        *field("225", "2 ", [("a", book.series)]),
+        *repeated("330", "  ", common.pieces(book.summary)),
+        *field("333", "  ", [("a", book.audience)]),
+        *repeated("610", "0 ", book.subjects),
+        *repeated("690", "  ", book.classes),
+    ])  # fmt: skip
+
+
+def finish(record: Record, book: Book, encoding: str, library: str) -> Record:
+    """With the character set that it is written in, and the source that CNMARC requires."""
+    today = f"{datetime.date.today():%Y%m%d}"
+    new = f"{today}{'d' if book.year else 'u'}{book.year or '':4}    em y0chiy        ea"
+    stated = (record.tagged("100") or [Field("100", "")])[0].body.partition(f"{SUBFIELD}a")[2]
+    coded = (stated.partition(SUBFIELD)[0] or new).ljust(36)
+    coded = f"{coded[:26]}{CHARACTER_SETS[encoding]}    {coded[34:]}"
+    source = field("801", " 0", [("a", "CN"), ("b", library or "ontoshelf"), ("c", today)])
+    kept = [each for each in record if each.tag != "100"]
+    return Record(
+        [*kept, *field("100", "  ", [("a", coded)]), *([] if record.tagged("801") else source)]
+    )

@@ -1,0 +1,56 @@
+"""Streams XML without fetching anything, and without expanding entities."""
+
+import html
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ontoshelf.errors import InputError
+
+_CHINESE = re.compile(rb"<\?xml[^>]+encoding=.(?:gb2312|gbk)", re.I)
+
+
+def elements(path: Path, *names: str) -> Iterator[Any]:
+    """Each element with one of these names, in any namespace. It is emptied after its turn."""
+    from lxml import etree
+
+    with path.open("rb") as file:
+        # Files declared GB2312 or GBK use characters that only GB18030 has.
+        encoding = "gb18030" if _CHINESE.match(file.read(200)) else None
+        file.seek(0)
+        events = etree.iterparse(
+            file,
+            tag=[f"{{*}}{each}" for each in names],
+            encoding=encoding,
+            resolve_entities=False,
+            load_dtd=False,
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+        )
+        try:
+            for _, element in events:
+                _refuse_entities(element, path)
+                yield element
+                element.clear()
+        except etree.XMLSyntaxError as error:
+            cause = " ".join(error.msg.split())
+            raise InputError(f"{path.name} is not sound XML: {cause}. Export it again.") from None
+
+
+def _refuse_entities(element: Any, path: Path) -> None:
+    own = element.getroottree().docinfo.internalDTD
+    if own is not None and any(own.iterentities()):
+        raise InputError(f"{path.name} declares entities, which are not read. Export it without.")
+
+
+def name(element: Any) -> str:
+    """In lower case, without its namespace."""
+    return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
+
+
+def text(element: Any) -> str:
+    """ONIX 2.1 takes names such as &eacute; from a DTD; they are HTML's."""
+    whole = "".join(element.itertext())
+    return " ".join((html.unescape(whole) if len(element) else whole).split())

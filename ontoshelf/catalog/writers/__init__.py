@@ -1,0 +1,1 @@
+"""Writes tables in which text stays text."""

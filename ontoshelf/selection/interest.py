@@ -1,0 +1,43 @@
+"""How much the library wants each offer, and for what."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.recommend.recommender import Recommender
+from ontoshelf.selection.profiles import Profile
+from ontoshelf.selection.rules import within
+from ontoshelf.selection.wording import Reason
+
+IN_CLASS = 0.9  # the relevance of a book in a wanted class: sure, but below a match by subject
+
+
+@dataclass(frozen=True, slots=True)
+class Interest:
+    relevance: float  # 0 to 1
+    basis: str  # the phrase that explains it
+    subject: str = ""
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.basis, subject=self.subject, relevance=self.relevance)
+
+
+def stated(
+    profile: Profile, offers: Mapping[int, Book], recommender: Recommender
+) -> dict[int, Interest]:
+    """By the profile's subjects and classes. An offer counts for the one it is most relevant to."""
+    found = {
+        key: Interest(IN_CLASS, "in_class", str(span))
+        for key, offer in offers.items()
+        if (span := within(offer, profile.classes))
+    }
+    for subject in profile.subjects:
+        for key, relevance in recommender.relevance(subject).items():
+            if key in offers and (key not in found or relevance > found[key].relevance):
+                found[key] = Interest(relevance, "on_subject", subject)
+    return found
+
+
+def weights(profile: Profile) -> dict[str, float]:
+    return {**dict.fromkeys(map(str, profile.classes), 1.0), **profile.subjects}

@@ -1,0 +1,146 @@
+"""Turns the offers that may be chosen into lots, each with its cost and merit."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+from scipy import sparse
+
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.duplicates import titles
+from ontoshelf.catalog.duplicates.check import Check
+from ontoshelf.recommend.recommender import Recommender
+from ontoshelf.recommend.results import Assignment
+from ontoshelf.selection import interest, objectives
+from ontoshelf.selection.choice import Lot
+from ontoshelf.selection.interest import Interest
+from ontoshelf.selection.objectives import Floats
+from ontoshelf.selection.rules import is_among
+from ontoshelf.selection.terms import Terms
+
+SHORTLIST = 4000  # lots that are weighed, however small the budget
+HELD_SAMPLE = 20_000
+BLOCK = 250  # offers compared with the holdings at a time, which bounds the memory
+RELEVANCE = 2.0  # relevance counts squared: the other aims choose among the relevant
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    offer: Book
+    interest: Interest
+    requests: int
+
+
+@dataclass(frozen=True)
+class Lots:
+    lots: list[Lot]
+    vectors: sparse.csr_array  # a row for each lot
+    resembles: dict[int, tuple[int, float]]  # offer: the nearest book owned, and their cosine
+
+
+def gather(
+    candidates: Sequence[Candidate],
+    terms: Terms,
+    check: Check,
+    recommender: Recommender,
+    ordered: Sequence[int],
+) -> Lots:
+    """`ordered` are the offers already on order, which count as held."""
+    merits = _merits(candidates, terms)
+    groups = _grouped(candidates, merits, check)
+    groups = _shortlist(groups, [_cost([candidates[i] for i in g], terms) for g in groups], terms)
+    leaders = [candidates[members[0]] for members in groups]
+    ids = [leader.offer.id for leader in leaders]
+    vectors, assigned = recommender.vectors(ids), recommender.subjects_of(ids)
+    owned = [*ordered[-HELD_SAMPLE:], *_held_nearby(recommender, assigned)]
+    nearest, likeness = _nearest(vectors, recommender.vectors(owned) if owned else None)
+    likeness[[key in check.matches for key in ids]] = 0  # a new edition or volume is meant to be
+    novelty = objectives.weighted(objectives.novelty(likeness), terms.profile.weights.novelty)
+    lots = [
+        Lot(
+            offers=tuple(sorted(candidates[member].offer.id for member in members)),
+            cost=_cost([candidates[member] for member in members], terms),
+            merit=merits[members[0]] + novelty[row],
+            requests=max(candidates[member].requests for member in members),
+            work=check.works.get(key := leader.offer.id, key),
+            family=_family(leader.offer),
+            wanted=leader.interest.subject,
+            subjects=frozenset(each.iri for each in assigned.get(key, ())),
+        )
+        for row, (leader, members) in enumerate(zip(leaders, groups, strict=True))
+    ]
+    near = zip(ids, nearest, likeness, strict=True)
+    return Lots(lots, vectors, {key: (owned[at], cosine) for key, at, cosine in near if cosine})
+
+
+def _merits(candidates: Sequence[Candidate], terms: Terms) -> Floats:
+    profile, weights = terms.profile, terms.profile.weights
+    offers = [candidate.offer for candidate in candidates]
+    wanted = interest.weights(profile)
+    heaviest = max(wanted.values(), default=1.0)
+    priority = np.array([wanted.get(c.interest.subject, heaviest) / heaviest for c in candidates])
+    relevance = np.array([candidate.interest.relevance for candidate in candidates])
+    dates = np.array([o.year + (o.month or 6) / 12 if o.year else np.nan for o in offers])
+    preferred = np.array([is_among(offer.publisher, profile.publishers) for offer in offers])
+    prices = np.array([max(float(terms.cost(offer, 1)), 0.01) for offer in offers])
+    return (
+        objectives.weighted(relevance, RELEVANCE * weights.relevance)
+        + objectives.weighted(priority, 0.5)
+        + objectives.weighted(objectives.recency(dates), weights.recency)
+        + objectives.weighted(np.where(preferred, 1, objectives.OTHER_PUBLISHER), weights.publisher)
+        + objectives.weighted(objectives.thrift(prices), weights.thrift)
+    )
+
+
+def _grouped(candidates: Sequence[Candidate], merits: Floats, check: Check) -> list[list[int]]:
+    """The candidates of each lot, by index. Lots and their members come best first."""
+    groups = defaultdict(list)
+    for index in sorted(
+        range(len(candidates)), key=lambda i: (-candidates[i].requests, -merits[i])
+    ):
+        key = candidates[index].offer.id
+        groups[check.sets.get(key, key)].append(index)
+    return list(groups.values())
+
+
+def _cost(members: Sequence[Candidate], terms: Terms) -> Decimal:
+    copies = min(terms.copies(member.offer) for member in members)
+    return sum((terms.cost(member.offer, copies) for member in members), Decimal(0))
+
+
+def _shortlist(groups: list[list[int]], costs: list[Decimal], terms: Terms) -> list[list[int]]:
+    """The best lots, up to several budgets' worth: the rest could not win, and would be slow."""
+    running = np.cumsum([float(cost) for cost in costs])
+    return groups[: max(SHORTLIST, int(np.searchsorted(running, 3 * float(terms.budget))))]
+
+
+def _family(offer: Book) -> str:
+    is_part = offer.volume or offer.volume_title or titles.parse(offer).volume
+    return f"{titles.keys(offer)[0]} {offer.publisher}" if is_part else ""
+
+
+def _held_nearby(
+    recommender: Recommender, assigned: Mapping[int, Sequence[Assignment]]
+) -> list[int]:
+    """A capped sample of the holdings that share the candidates' main subjects."""
+    subjects = sorted({found[0].iri for found in assigned.values() if found})
+    each = max(HELD_SAMPLE // max(len(subjects), 1), 10)
+    held = {key for iri in subjects for key in recommender.books_under(iri, Kind.HOLDINGS)[-each:]}
+    return sorted(held)
+
+
+def _nearest(
+    vectors: sparse.csr_array, others: sparse.csr_array | None
+) -> tuple[np.ndarray, Floats]:
+    """For each row, the most like of the `others`, and their cosine."""
+    count = vectors.shape[0]
+    nearest, cosines = np.zeros(count, dtype=int), np.zeros(count)
+    if others is not None:
+        postings = others.T.tocsr()
+        for start in range(0, count, BLOCK):
+            block = (vectors[start : start + BLOCK] @ postings).toarray()
+            nearest[start : start + BLOCK] = block.argmax(axis=1)
+            cosines[start : start + BLOCK] = block.max(axis=1)
+    return nearest, cosines

@@ -1,0 +1,159 @@
+"""The librarian's week: profiles, requests, the draft, the order and the gaps."""
+
+from __future__ import annotations
+
+import datetime
+import json
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ontoshelf.catalog import isbn
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.catalog import Catalog, File
+from ontoshelf.db.database import Database
+from ontoshelf.errors import InputError, NotFoundError, NotReadyError
+from ontoshelf.progress import Progress
+from ontoshelf.selection import draft as drafts
+from ontoshelf.selection import profiles, terms, workbook
+from ontoshelf.selection.draft import Draft, Row
+from ontoshelf.selection.orders import Orders
+from ontoshelf.selection.profiles import Profile, Profiles
+from ontoshelf.selection.requests import Requests
+from ontoshelf.selection.screening import Finding, Screen
+from ontoshelf.selection.settings import LANGUAGES, SelectionSettings
+from ontoshelf.text.folding import fold
+
+if TYPE_CHECKING:
+    from ontoshelf.recommend.recommender import Recommender
+    from ontoshelf.selection.gaps import Gap
+    from ontoshelf.topics.topics import Topics
+
+Sum = str | int | Decimal
+
+
+class Selection:
+    def __init__(
+        self,
+        db: Database,
+        catalog: Catalog,
+        topics: Topics,
+        recommender: Callable[[], Recommender],
+        folder: Path,
+        settings: SelectionSettings,
+        progress: Progress,
+    ) -> None:
+        self._db, self._catalog, self._topics = db, catalog, topics
+        self._recommender, self._settings, self._progress = recommender, settings, progress
+        self._excluded: tuple[str, frozenset[int]] = ("", frozenset())
+        self.profiles = Profiles(folder / "profiles")
+        self.requests = Requests(db, catalog)
+        self.orders = Orders(db, catalog, settings)
+
+    def draft(
+        self,
+        subjects: Sequence[str] | Mapping[str, float] = (),
+        budget: Sum | None = None,
+        discount: Sum | float | None = None,
+        *,
+        profile: str | None = None,
+        copies: int | None = None,
+        weights: Mapping[str, float] | None = None,
+        language: str | None = None,
+    ) -> Draft:
+        """Gives every offer a verdict, and orders nothing. What is given overrules the profile."""
+        from ontoshelf.selection.drafter import Drafter
+
+        chosen = self.profiles.get(profile or self._settings.profile)
+        chosen = profiles.amended(
+            chosen,
+            subjects=subjects or None,
+            budget=budget,
+            discount=discount,
+            copies=copies,
+            weights=weights,
+        )
+        amount, language = terms.budget_of(chosen), language or self._settings.language
+        if language not in LANGUAGES:
+            raise InputError(f"The language is zh or en, not {language}.")
+        recommender = self._current_recommender()
+        offers = self._offers()
+        agreed = terms.Terms(chosen, amount, terms.currency_of(chosen, offers.values()), language)
+        self._catalog.duplicates.check()
+        self._progress.start("Drafting the order")
+        drafted = Drafter(self._catalog, recommender, offers, self.requests.all(), agreed).draft()
+        drafts.save(self._db, drafted)
+        return drafted
+
+    def duplicates(self) -> list[Finding]:
+        """The offers that are duplicates, or may be. Needs no build."""
+        offers, profile = self._offers(), self.profiles.get(self._settings.profile)
+        currency = terms.currency_of(profile, offers.values())
+        agreed = terms.Terms(profile, Decimal(0), currency, self._settings.language)
+        return Screen(self._catalog, offers, agreed).findings()
+
+    def latest(self) -> Draft:
+        return drafts.latest(self._db)
+
+    def why(self, book: str) -> list[Row]:
+        """The latest draft's rows for an ISBN, an offer's id, or part of a title."""
+        rows, numbers, wanted = self.latest().rows, isbn.parse(book), fold(book)
+        found = [row for row in rows if row.isbn in numbers or book in (str(row.id), row.source_id)]
+        if wanted and not found:
+            found = [row for row in rows if wanted in fold(row.title)]
+        if not wanted or not found:
+            raise NotFoundError(f"No offer in the last draft is {book!r}. Try its ISBN.")
+        return found
+
+    def write(self, draft: Draft, path: File) -> None:
+        """.xlsx is the director's workbook; .csv, .mrc and .xml hold the selected books alone."""
+        if Path(path).suffix.lower() == ".xlsx":
+            workbook.write(Path(path), draft, self._catalog)
+        else:
+            self.orders.write(self.orders.lines_of(draft), path, language=draft.language)
+
+    def gaps(self, limit: int = 20, books: int = 5) -> list[Gap]:
+        """Subjects that are rising in the pages, thin or dated in the holdings, and on offer."""
+        from ontoshelf.selection import gaps
+
+        recommender = self._current_recommender()
+        hidden = self._catalog.unavailable() | self.excluded()
+        return gaps.find(self._topics.terms(), self._catalog, recommender, hidden, limit, books)
+
+    def excluded(self) -> frozenset[int]:
+        """The offers that the active profile rules out. Needs no build."""
+        year, name = datetime.date.today().year, self._settings.profile
+        revision = f"{self._db.revision(Kind.OFFERS)} {year} {self.profiles.text(name)}"
+        if self._excluded[0] != revision:
+            saved = self._db.value(
+                "SELECT ids FROM excluded_offers WHERE revision = ?", (revision,)
+            )
+            ids = (
+                json.loads(saved)
+                if saved
+                else self._exclude(self.profiles.get(name), year, revision)
+            )
+            self._excluded = revision, frozenset(ids)
+        return self._excluded[1]
+
+    def _exclude(self, profile: Profile, year: int, revision: str) -> list[int]:
+        offers = list(self._catalog.books(Kind.OFFERS))
+        currency = terms.currency_of(profile, offers)
+        ids = [offer.id for offer in offers if profile.exclude.broken_by(offer, currency, year)]
+        with self._db.transaction():
+            self._db.execute("DELETE FROM excluded_offers")
+            self._db.execute(
+                "INSERT INTO excluded_offers VALUES (?, ?)", (revision, json.dumps(ids))
+            )
+        return ids
+
+    def _offers(self) -> dict[int, Book]:
+        return {offer.id: offer for offer in self._catalog.books(Kind.OFFERS)}
+
+    def _current_recommender(self) -> Recommender:
+        if not self._catalog.count(Kind.OFFERS):
+            raise NotReadyError("There are no offers. Run `ontoshelf import offers FILE` first.")
+        recommender = self._recommender()
+        recommender.require_current()
+        return recommender

@@ -1,0 +1,57 @@
+"""The terms of one draft: a profile, as amended by what the librarian asks for this time."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ontoshelf.catalog import money
+from ontoshelf.catalog.book import Book
+from ontoshelf.errors import InputError
+from ontoshelf.selection.profiles import Profile
+
+
+@dataclass(frozen=True)
+class Terms:
+    profile: Profile
+    budget: Decimal
+    currency: str  # the budget's, and that of every offer that names none
+    language: str
+
+    def line(self, offer: Book, copies: int) -> Book:
+        """The offer as a line of the order."""
+        return dataclasses.replace(
+            offer,
+            copies=copies,
+            currency=offer.currency or self.currency,
+            discount=self.discount(offer),
+            fund=self.profile.fund or offer.fund,
+            location=self.profile.location or offer.location,
+        )
+
+    def discount(self, offer: Book) -> Decimal | None:
+        return offer.discount or self.profile.discount
+
+    def copies(self, offer: Book) -> int:
+        return self.profile.copies_at(offer.price or Decimal(0))
+
+    def cost(self, offer: Book, copies: int) -> Decimal:
+        return money.net(offer.price or Decimal(0), copies, self.discount(offer))
+
+
+def budget_of(profile: Profile) -> Decimal:
+    if profile.budget is None:
+        raise InputError("There is no budget. Give --budget AMOUNT, or set one in the profile.")
+    if (amount := money.amount(profile.budget)) is None:
+        raise InputError(f"The budget {profile.budget!r} is not a sum. Write it as 20000.")
+    return amount
+
+
+def currency_of(profile: Profile, offers: Iterable[Book]) -> str:
+    """The one that the budget names; or else the home currency, if any offer may be in it; or
+    else the offers' commonest."""
+    stated = Counter(offer.currency for offer in offers if offer.price)
+    at_home = not stated or "" in stated or money.HOME in stated
+    usual = money.HOME if at_home else stated.most_common(1)[0][0]
+    return money.currency(profile.budget or "") or usual
