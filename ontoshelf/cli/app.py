@@ -5,7 +5,7 @@ import io
 import sqlite3
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
 
@@ -27,6 +27,7 @@ class Call:
 
     folder: Path
     progress: TerminalProgress
+    as_json: bool = False
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -62,7 +63,7 @@ def replies(command: Callable[Concatenate[Call, P], Reply]) -> Callable[..., Non
     @functools.wraps(command)
     def run(call: Call, /, *arguments: Any, as_json: bool, **options: Any) -> None:
         try:
-            reply = command(call, *arguments, **options)
+            reply = command(replace(call, as_json=as_json), *arguments, **options)
         except (OntoshelfError, OSError, sqlite3.OperationalError) as error:
             raise click.ClickException(_one_line(error)) from error
         finally:

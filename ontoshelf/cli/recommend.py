@@ -72,7 +72,7 @@ def recommend(
 
 
 @app.command()
-@click.argument("book", type=int)
+@click.argument("book", type=click.IntRange(1, 2**53))
 @search_options
 @in_workspace
 def similar(workspace: Workspace, /, book: int, **options: Any) -> Reply:

@@ -35,6 +35,9 @@ class Source(StrEnum):
     PAGES = "pages"  # it, and the books most like it, read like the pages on it
 
 
+GUESSED = (Source.CLASSES, Source.HEADINGS, Source.PAGES)
+
+
 class Teachers:
     """The classifiers of a snapshot."""
 

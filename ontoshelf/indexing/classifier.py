@@ -1,6 +1,7 @@
 """A trained classifier, and how its margins become chances."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -9,15 +10,18 @@ from scipy import sparse
 
 from ontoshelf.indexing import arrays
 from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.tree import Tree
 from ontoshelf.indexing.vectors import Fields, Vectorizer
 
 STEEPNESS = 3.0  # a margin of 1 is a chance of 0.95
-RIVALRY, NO_CHILD = 6.0, 0.005
+RIVALRY, NO_CHILD, FROM_BENEATH = 6.0, 0.005, 0.3
+NEARLY_AS_SURE = 0.6
 
 
 @dataclass(frozen=True)
 class Classifier:
     iris: Array  # a subject for each column
+    examples: Array  # how many taught each
     parents: Array  # in a classification, each column's parent, or -1; otherwise empty
     vectorizer: Vectorizer
     weights: sparse.csr_array
@@ -31,13 +35,20 @@ class Classifier:
         vectorizer = Vectorizer.load(folder / "vectorizer")
         shape = (len(vectorizer.keys), len(saved["iris"]))
         weights = sparse.csr_array((saved["data"], saved["indices"], saved["starts"]), shape)
-        return cls(saved["iris"], saved["parents"], vectorizer, weights, saved["biases"])
+        return cls(
+            saved["iris"], saved["examples"], saved["parents"], vectorizer, weights, saved["biases"]
+        )
 
     def save(self, folder: Path) -> None:
         matrix = self.weights
-        arrays.save(folder, iris=self.iris, parents=self.parents, biases=self.biases)
+        arrays.save(folder, iris=self.iris, examples=self.examples, parents=self.parents)
+        arrays.save(folder, biases=self.biases)
         arrays.save(folder, data=matrix.data, indices=matrix.indices, starts=matrix.indptr)
         self.vectorizer.save(folder / "vectorizer")
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.parents)
 
     def evidence(self, described: Fields) -> Array:
         """What each text's words say for each subject, before the subject's bias."""
@@ -46,7 +57,14 @@ class Classifier:
 
     def chances(self, described: Fields) -> Array:
         margins = self.evidence(described) + self.biases
-        return in_tree(margins, self.parents) if len(self.parents) else logistic(margins)
+        return in_tree(margins, self.tree) if len(self.parents) else logistic(margins)
+
+    def most_specific(self, described: Fields) -> Array:
+        """As `chances`, without the classes that give way to a narrower one nearly as sure."""
+        chances = self.chances(described)
+        if len(self.parents):
+            chances *= NEARLY_AS_SURE * chances > self.tree.best_beneath(chances.T).T
+        return chances
 
 
 def logistic(margins: Array) -> Array:
@@ -54,18 +72,14 @@ def logistic(margins: Array) -> Array:
     return chances
 
 
-def in_tree(margins: Array, parents: Array) -> Array:
+def in_tree(margins: Array, tree: Tree) -> Array:
     """Chances where a book has one class: the geometric mean of two views.
 
-    One is each class's own classifier. The other walks down from the top, and at each step
-    shares the parent's chance among its children, so that a better rival counts against a class.
+    One is each class's own classifier. The other walks down from the top, so that a better
+    rival counts against a class. In both, a sure descendant speaks for its ancestors.
     """
-    odds = np.exp(RIVALRY * np.minimum(margins, 10)).T
-    columns = np.arange(len(parents))
-    family = sparse.csr_array((np.ones(len(parents), np.float32), (parents + 1, columns)))
-    walk = odds / ((family @ odds)[parents + 1] + NO_CHILD)
-    level = columns[parents < 0]
-    while len(level := columns[np.isin(parents, level)]):
-        walk[level] *= walk[parents[level]]
-    chances: Array = np.sqrt(walk.T * logistic(margins))
+    own = np.ascontiguousarray(margins.T)
+    own += FROM_BENEATH * np.maximum(tree.best_beneath(own) - own, 0)
+    walk = tree.walk(np.exp(RIVALRY * np.minimum(own, 10)), NO_CHILD)
+    chances: Array = np.sqrt(walk * logistic(own)).T
     return chances

@@ -58,7 +58,7 @@ def _learn_classes(books: list[Book], known: Catalogued, progress: Progress) -> 
     lineages = [[columns[n] for n in known.lineage(number) if n in columns] for number in classes]
     weights += CAPTIONS * _caption_weights(vectorizer.transform(captions), lineages, len(columns))
     parents = np.array([columns.get(known.parent_class(number), -1) for number in columns])  # type: ignore[arg-type]
-    return Classifier(_iris(columns, known.subjects), parents, vectorizer, weights, biases)
+    return Classifier(*_columns(examples, known.subjects), parents, vectorizer, weights, biases)
 
 
 def _learn_headings(books: list[Book], known: Catalogued, progress: Progress) -> Classifier | None:
@@ -71,7 +71,7 @@ def _learn_headings(books: list[Book], known: Catalogued, progress: Progress) ->
     vectorizer = Vectorizer.fit(described)
     weights, biases = svm.train(vectorizer.transform(described), list(examples.values()), progress)
     no_tree = np.empty(0, int)
-    return Classifier(_iris(examples, known.subjects), no_tree, vectorizer, weights, biases)
+    return Classifier(*_columns(examples, known.subjects), no_tree, vectorizer, weights, biases)
 
 
 def _sample(books: Iterable[Book]) -> list[Book]:
@@ -110,5 +110,6 @@ def _caption_weights(
     return unit_rows((within @ captions).sqrt()).T.tocsr()
 
 
-def _iris(numbers: Iterable[int], subjects: Subjects) -> Array:
-    return np.array([subjects[number].iri for number in numbers])
+def _columns(examples: dict[int, Array], subjects: Subjects) -> tuple[Array, Array]:
+    iris = [subjects[number].iri for number in examples]
+    return np.array(iris), np.array([len(rows) for rows in examples.values()])

@@ -43,7 +43,9 @@ def learn(folder: Path, pages: Pages, subjects: Subjects, progress: Progress) ->
     examples = np.split(np.arange(ends[-1]), ends[:-1])
     weights, biases = svm.train(vectorizer.transform(described), examples, progress)
     iris = np.array([subjects[number].iri for number in lessons])
-    Classifier(iris, np.empty(0, int), vectorizer, weights, biases).save(folder)
+    Classifier(iris, np.diff(ends, prepend=0), np.empty(0, int), vectorizer, weights, biases).save(
+        folder
+    )
     return Taught(len(lessons), int(ends[-1]))
 
 

@@ -1,9 +1,9 @@
 """Books as TF-IDF vectors."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -21,6 +21,7 @@ MOST_KEYS = 400_000
 SUMMARY_LENGTH = 2000
 # The length of each field's part of a vector. Title and summary share their keys.
 TITLE, SUMMARY, PEOPLE, IMPRINT, CLASSES, PHRASING = 1.0, 1.6, 0.5, 0.35, 0.6, 0.35
+SQUARED_LENGTH = 1.5
 _ROLE = re.compile(r"\s*等?(主编|编著|编写|编译|著|编|译|等)$")
 _TITLE_BREAK = re.compile(r" ?[:.(—)]+ ?")
 
@@ -82,8 +83,7 @@ def idf(frequency: Array, size: int) -> Array:
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return (sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix).astype(np.float32)
+    return _divided(matrix, np.sqrt(matrix.power(2).sum(axis=1)))
 
 
 @dataclass(frozen=True)
@@ -112,15 +112,26 @@ class Vectorizer:
         arrays.save(folder, **vars(self))
 
     def transform(self, described: Fields) -> sparse.csr_array:
-        """A row for each text, of about the same length whichever fields it has."""
+        """A row for each text, on one scale whichever fields it has."""
         parts = [length * self._field(bag) for length, bag in described]
-        return unit_rows(sum(parts[1:], parts[0])) * math.sqrt(1.5)
+        squares = sum(n**2 * (np.bincount(bag.rows, None, bag.size) > 0) for n, bag in described)
+        return _divided(sum(parts[1:], parts[0]), np.sqrt(squares / SQUARED_LENGTH))
 
     def _field(self, bag: Bag) -> sparse.csr_array:
+        """Unknown keys count in a row's length, so that one known word does not speak for all."""
         found, columns = arrays.find(self.keys, bag.keys)
         matrix = _counts(bag.rows[found], columns, (bag.size, len(self.keys)))
         matrix.data = (1 + np.log(matrix.data)) * self.weights[matrix.indices]
-        return unit_rows(matrix)
+        unknown = np.bincount(bag.rows[~found], minlength=bag.size) * self._rarest**2
+        return _divided(matrix, np.sqrt(matrix.power(2).sum(axis=1) + unknown))
+
+    @cached_property
+    def _rarest(self) -> float:
+        return float(self.weights.max(initial=0))
+
+
+def _divided(matrix: sparse.csr_array, lengths: Array) -> sparse.csr_array:
+    return (sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix).astype(np.float32)
 
 
 def _counts(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:

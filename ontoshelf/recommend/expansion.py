@@ -11,7 +11,7 @@ from ontoshelf.indexing.assigning import Source
 from ontoshelf.indexing.index import Index
 from ontoshelf.recommend.linking import Relation, Step
 
-NARROWER, BROADER, CLUSTER = 0.88, 0.3, 0.2
+NARROWER, NARROWER_THAN_WORDED, BROADER, BESIDE, CLUSTER = 0.85, 0.6, 0.3, 0.5, 0.15
 FAINTEST = 0.03
 PARTS = ("narrower", "broader", "clusters", "inferred", "holdings", "pages")
 
@@ -62,16 +62,26 @@ def expand(links: list[Step], index: Index, limits: Expansion) -> dict[int, Step
     return reached
 
 
+def _downward(step: Step) -> tuple[Relation, float] | None:
+    """All that is beneath the subject named is on it. Beneath a near miss, doubt grows."""
+    if step.relation is Relation.BROADER:
+        return Relation.SIBLING, BESIDE
+    if step.relation in (Relation.NAMED, Relation.WORDED, Relation.NARROWER):
+        return Relation.NARROWER, NARROWER if step.is_within else NARROWER_THAN_WORDED
+    return None
+
+
 def _onward(step: Step, index: Index, limits: Expansion) -> Iterator[Step]:
     subjects, here = index.subjects, step.subject
 
     def usable(child: int, parent: int) -> bool:
         return limits.uses("inferred") or parent not in subjects[child].inferred
 
-    if limits.uses("narrower"):
+    if limits.uses("narrower") and (down := _downward(step)):
+        relation, decay = down
         for child in subjects.children.get(here, ()):
             if child in index.stocked and usable(child, here):
-                yield Step(child, step.weight * NARROWER, Relation.NARROWER, step)
+                yield Step(child, step.weight * decay, relation, step)
     # Up from a narrower subject, or from a near miss, lies another subject altogether.
     if step.relation in (Relation.NAMED, Relation.BROADER) and limits.uses("broader"):
         for parent in subjects[here].parents:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ontoshelf.catalog import classmark
 from ontoshelf.catalog.book import Book
-from ontoshelf.indexing.arrays import Array, best, find
+from ontoshelf.indexing.arrays import Array, best
 from ontoshelf.indexing.assigning import Source, compete
 from ontoshelf.indexing.catalogued import compact
 from ontoshelf.indexing.index import Index
@@ -32,6 +32,7 @@ class Relation(StrEnum):
     DESCRIBED = "described"  # a book with the query for its text would be assigned to it
     NARROWER = "narrower"
     BROADER = "broader"
+    SIBLING = "sibling"
     CLUSTER = "cluster"
 
 
@@ -42,6 +43,13 @@ class Step:
     relation: Relation
     before: "Step | None" = None  # None for a link from the query itself
 
+    @property
+    def is_within(self) -> bool:
+        """Whether this is the subject that the query names, or beneath it."""
+        if self.before and self.relation is Relation.NARROWER:
+            return self.before.is_within
+        return self.relation is Relation.NAMED
+
     def path(self) -> list["Step"]:
         """From this subject back to the one that the query was linked to."""
         return [self, *self.before.path()] if self.before else [self]
@@ -50,7 +58,7 @@ class Step:
 def link(words: Words, index: Index, teachers: frozenset[Source]) -> list[Step]:
     named = [Step(number, 1.0, Relation.NAMED) for number in named_by(words.text, index)]
     steps = [*named, *_worded(words, index), *_by_topic(words.text, index, bool(named))]
-    if not any(step.subject in index.stocked for step in named) or not taught(named, index):
+    if not lessons(named, index):
         for source in sorted(teachers & index.teachers.classifiers.keys()):
             steps += _described(words, index, source)
     return steps
@@ -74,11 +82,14 @@ def class_number(text: str) -> str:
     return stem if len(stem) > 1 and compact(stem) == compact(text) else ""
 
 
-def taught(steps: list[Step], index: Index) -> set[Source]:
-    """The classifiers that know one of these subjects."""
-    wanted = [step.subject for step in steps]
-    numbers = index.teachers.numbers
-    return {source for source, known in numbers.items() if np.isin(wanted, known).any()}
+def lessons(steps: list[Step], index: Index) -> dict[Source, int]:
+    """The classifiers that know one of these subjects, and by how many examples."""
+    wanted, teachers = [step.subject for step in steps], index.teachers
+    found = {
+        source: int(classifier.examples[np.isin(teachers.numbers[source], wanted)].sum())
+        for source, classifier in teachers.classifiers.items()
+    }
+    return {source: examples for source, examples in found.items() if examples}
 
 
 def likeness(of_query: Array, of_label: Array) -> Array:
@@ -117,10 +128,7 @@ def _described(words: Words, index: Index, source: Source) -> Iterator[Step]:
     if source is Source.PAGES:
         [chances] = compete(classifier.evidence(text_fields([words.text])))
     else:
-        [chances] = classifier.chances(fields([Book(title=words.text)]))
-    # A classifier answers even when it knows one character of the query in ten.
-    is_known, _ = find(classifier.vectorizer.keys, words.keys)
-    chances *= min(1, words.weights[is_known].sum()) ** 2
+        [chances] = classifier.most_specific(fields([Book(title=words.text)]))
     for column in best(chances * (chances >= LIKELY), 5).tolist():
         if (number := int(index.teachers.numbers[source][column])) >= 0:
             yield Step(number, DESCRIBED[source] * float(chances[column]), Relation.DESCRIBED)

@@ -1,29 +1,30 @@
 """Scores every book on a shelf for a query, by its subjects, its words and its class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ontoshelf.indexing.arrays import Array, find
-from ontoshelf.indexing.assigning import Source
+from ontoshelf.indexing.assigning import GUESSED, Source
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.keys import key_of
 from ontoshelf.indexing.postings import Entries
 from ontoshelf.indexing.shelf import Shelf
 from ontoshelf.recommend.expansion import Expansion, expand
-from ontoshelf.recommend.linking import Relation, Step, class_number, link, taught
+from ontoshelf.recommend.linking import Relation, Step, class_number, lessons, link
 from ontoshelf.recommend.query import Words
 
-# What other evidence is worth once a classifier of the named subject has weighed the book's text.
-ALREADY_WEIGHED = {Source.CLASSES: 0.1, Source.HEADINGS: 0.1, Source.PAGES: 0.3}
-CLASSMATES, CLASS_PRIOR = 1.5, 3.0
+HALF_TAUGHT = 10  # examples
+FULL_MATCH = 0.7
+KEPT = 0.5
+CLASSMATES, CLASS_PRIOR, SURE_MATCH = 1.0, 3.0, 0.3
 CERTAINTY = 1.5  # a full match of words alone is then a chance of about 0.7
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """What speaks for each book of a shelf. Each array runs from 0 to about 1."""
+    """What speaks for each book of a shelf. Each array but the total runs from 0 to about 1."""
 
     words: Array
     subjects: dict[Source, Array]
@@ -35,6 +36,11 @@ def chance(total: Array) -> Array:
     """Independent pieces of evidence add up; their sum becomes a chance."""
     chances: Array = -np.expm1(-CERTAINTY * np.maximum(total, 0))
     return chances
+
+
+def doubt(examples: int) -> float:
+    """What other evidence is still worth beside a classifier taught by so many examples."""
+    return 0.03 + 0.97 * (HALF_TAUGHT / (HALF_TAUGHT + examples)) ** 2
 
 
 class Ranking:
@@ -49,39 +55,53 @@ class Ranking:
         links = link(self.words, index, limits.sources) + (known or []) if limits.sources else []
         self.steps = expand(links, index, limits)
         self._numbers = np.fromiter(self.steps, np.int64)
-        self._weights = np.array([step.weight for step in self.steps.values()], np.float32)
+        named = [step for step in self.steps.values() if step.relation is Relation.NAMED]
+        self._doubts = {
+            s: doubt(n) for s, n in lessons(named, index).items() if s in limits.sources
+        }
         self._direct: dict[Shelf, Evidence] = {}
 
     def evidence(self, shelf: Shelf) -> Evidence:
-        direct = self._direct_evidence(shelf)
-        classmates = self._classmates(shelf)
-        total = direct.total + CLASSMATES * classmates * self._unweighed(shelf)
-        return Evidence(direct.words, direct.subjects, classmates, total)
+        direct, classmates = self._direct_evidence(shelf), self._classmates(shelf)
+        return replace(direct, classmates=classmates, total=direct.total + CLASSMATES * classmates)
 
     def assignments(self, shelf: Shelf, source: Source) -> Entries:
         """Books' subjects among those reached, each valued by its chance and its weight."""
         found = shelf.subjects[source].gather(self._numbers)
-        return Entries(
-            self._numbers[found.keys], found.rows, found.values * self._weights[found.keys]
-        )
+        values = found.values * self._weights[source][found.keys]
+        return Entries(self._numbers[found.keys], found.rows, values).where(values > 0)
+
+    @cached_property
+    def _weights(self) -> dict[Source, Array]:
+        """For each source, the weight of each subject reached."""
+        steps = self.steps.values()
+        weights = np.array([step.weight for step in steps], np.float32)
+        is_stated = np.array([step.relation is not Relation.DESCRIBED for step in steps], bool)
+        found = {}
+        for source in Source:
+            aside = min(self._doubts.values(), default=1) if source in GUESSED else is_stated
+            found[source] = weights * np.where(self._is_within, 1, aside)
+            found[source] *= source in self.limits.sources
+        return found
+
+    @cached_property
+    def _is_within(self) -> Array:
+        return np.array([step.is_within for step in self.steps.values()], bool)
 
     def _direct_evidence(self, shelf: Shelf) -> Evidence:
         if shelf not in self._direct:
-            words = self.words.match(shelf)
-            subjects = {source: self._by_subject(shelf, source) for source in Source}
+            words, size = self.words.match(shelf), len(shelf)
+            subjects = {
+                source: shelf.subjects[source].peaks(self._numbers, weights, size)
+                for source, weights in self._weights.items()
+            }
             catalogued = np.maximum(subjects[Source.CATALOGUED], self._by_number(shelf))
             # A mention of the subject named and a match of the words are one piece of evidence.
             text = np.maximum(words, subjects[Source.MENTIONED])
-            guessed = np.max([subjects[source] for source in ALREADY_WEIGHED], axis=0)
-            total = np.maximum(catalogued, guessed) + text * self._unweighed(shelf)
+            guessed = np.max([subjects[source] for source in GUESSED], axis=0)
+            total = np.maximum(catalogued, guessed) + self._unweighed(text, shelf)
             self._direct[shelf] = Evidence(words, subjects, np.zeros_like(total), total)
         return self._direct[shelf]
-
-    def _by_subject(self, shelf: Shelf, source: Source) -> Array:
-        weights = self._weights * (source in self.limits.sources)
-        if source in ALREADY_WEIGHED and self._taught:
-            weights = weights * np.where(self._on_subject, 1, ALREADY_WEIGHED[source])
-        return shelf.subjects[source].peaks(self._numbers, weights, len(shelf))
 
     def _by_number(self, shelf: Shelf) -> Array:
         """A class number finds its books even when no scheme goes that deep."""
@@ -89,24 +109,27 @@ class Ranking:
         keys = np.array([key_of(f"class {number}")] if number else [], np.uint64)
         return shelf.classes.peaks(keys, np.ones(1), len(shelf))
 
-    @cached_property
-    def _taught(self) -> set[Source]:
-        named = [step for step in self.steps.values() if step.relation is Relation.NAMED]
-        return taught(named, self.index) & self.limits.sources
+    def _unweighed(self, text: Array, shelf: Shelf) -> Array:
+        """Where a classifier of the named subject has read a book, its words count little again.
+        A full match keeps as much as the holdings show it to deserve: 日本 in a title seldom
+        means the class so captioned, which is history."""
+        kept = text
+        for source, doubted in self._doubts.items():
+            if source is Source.PAGES:
+                is_read, trust = np.bool_(shelf is self.index.offers), 1.0
+            else:
+                is_read, trust = shelf.columns[f"guessed_{source}"], self._precision
+            rest = text * np.maximum(doubted, KEPT * trust**2 * (text >= FULL_MATCH))
+            kept = np.where(is_read, np.minimum(kept, rest), kept)
+        return kept
 
     @cached_property
-    def _on_subject(self) -> Array:
-        """Which of the subjects reached are the one named, or beneath it."""
-        down = (Relation.NAMED, Relation.NARROWER)
-        steps = self.steps.values()
-        return np.array([all(s.relation in down for s in step.path()) for step in steps], bool)
-
-    def _unweighed(self, shelf: Shelf) -> Array:
-        worth = np.ones(len(shelf), np.float32)
-        for source in self._taught:
-            weighed = shelf.columns.get(f"guessed_{source}", shelf is self.index.offers)
-            worth = np.where(weighed, np.minimum(worth, ALREADY_WEIGHED[source]), worth)
-        return worth
+    def _precision(self) -> float:
+        """The share of the holdings that match the words fully and are catalogued on the subject."""
+        holdings = self.index.holdings
+        catalogued = holdings.subjects[Source.CATALOGUED].gather(self._numbers[self._is_within])
+        is_match = self.words.match(holdings) >= FULL_MATCH
+        return float((is_match[np.unique(catalogued.rows)].sum() + 1) / (is_match.sum() + 2))
 
     def _classmates(self, shelf: Shelf) -> Array:
         """How fully the books that match fill each of a book's classes."""
@@ -115,12 +138,12 @@ class Ranking:
         matches, sizes = np.zeros(len(shelf.classes.keys)), np.full(1, CLASS_PRIOR)
         for other in self.index.shelves:
             if other is shelf or self.limits.uses("holdings"):
-                direct = np.minimum(self._direct_evidence(other).total, 1.5)
-                rows = np.flatnonzero(direct >= 0.2)
+                direct = np.minimum(self._direct_evidence(other).total, 1)
+                rows = np.flatnonzero(direct >= SURE_MATCH)
                 found = other.classes_by_row.sums(rows, direct[rows] ** 2, len(other.classes.keys))
                 shared, places = find(other.classes.keys, shelf.classes.keys)
                 matches[shared] += found[places]
                 sizes = sizes + other.classes.counts(shelf.classes.keys)
         filled = np.flatnonzero(matches)
-        shares = (matches / sizes)[filled] / 1.5**2
-        return np.sqrt(shelf.classes.sums(shelf.classes.keys[filled], shares**2, len(shelf)))
+        shares = (matches / sizes)[filled]
+        return shelf.classes.peaks(shelf.classes.keys[filled], shares, len(shelf))

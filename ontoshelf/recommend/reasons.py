@@ -30,7 +30,12 @@ PHRASES = {
     Source.PAGES: ("与该主题网页相似：{}", "like the pages on {}"),
 }
 # An arrow points from the narrower subject to the broader.
-_SIGNS = {Relation.NARROWER: " → ", Relation.BROADER: " ← ", Relation.CLUSTER: " ~ "}
+_SIGNS = {
+    Relation.NARROWER: " → ",
+    Relation.SIBLING: " → ",
+    Relation.BROADER: " ← ",
+    Relation.CLUSTER: " ~ ",
+}
 
 
 @dataclass(frozen=True, slots=True)

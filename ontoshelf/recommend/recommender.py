@@ -46,6 +46,10 @@ class Recommender:
     def suggester(self) -> Suggester:
         return Suggester(self.index)
 
+    def warm(self) -> None:
+        """Makes the tables that a first query would otherwise wait for."""
+        self.recommend("TP18")
+
     def recommend(
         self,
         query: str,

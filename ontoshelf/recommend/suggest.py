@@ -7,20 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.readers import formats
-from ontoshelf.catalog.readers.entry import Problem, Reading
+from ontoshelf.catalog.readers.entry import Reading
 from ontoshelf.errors import InputError
 from ontoshelf.indexing.arrays import Array, batches, best
 from ontoshelf.indexing.assigning import Source, mentioned
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.mentions import Mentions
 from ontoshelf.indexing.vectors import fields
+from ontoshelf.progress import Progress
 
 VOCABULARIES = ("classes", "headings")
-NEARLY_AS_SURE = 0.6  # a class gives way to a narrower one with this share of its chance
 UNTAUGHT = 0.6  # what a mention is worth for a subject that the holdings teach nothing of
 
 
@@ -68,8 +66,10 @@ class Suggester:
     def _classes(self, books: Sequence[Book], limit: int) -> list[dict[int, float]]:
         if not (classifier := self._teachers.classifiers.get(Source.CLASSES)):
             raise InputError("Classes are learned from holdings. Import some with class numbers.")
-        chances = classifier.chances(fields([dataclasses.replace(b, classes=()) for b in books]))
-        return self._likeliest(Source.CLASSES, most_specific(chances, classifier.parents), limit)
+        chances = classifier.most_specific(
+            fields([dataclasses.replace(b, classes=()) for b in books])
+        )
+        return self._likeliest(Source.CLASSES, chances, limit)
 
     def _headings(self, books: Sequence[Book], limit: int) -> list[dict[int, float]]:
         classifier = self._teachers.classifiers.get(Source.HEADINGS)
@@ -100,17 +100,10 @@ class Suggester:
         return Suggestion(subject.iri, subject.label, subject.notation or None, round(score, 4))
 
 
-def most_specific(chances: Array, parents: Array) -> Array:
-    """Without the classes that a child of theirs makes needless."""
-    by_class = np.ascontiguousarray(chances.T)
-    best_child = np.zeros_like(by_class)
-    for child in np.flatnonzero(parents >= 0):
-        np.maximum(best_child[parents[child]], by_class[child], out=best_child[parents[child]])
-    kept: Array = (by_class * (best_child < NEARLY_AS_SURE * by_class)).T
-    return kept
-
-
-def read_records(path: str | os.PathLike[str]) -> tuple[list[Book], list[Problem]]:
+def read_records(path: str | os.PathLike[str], progress: Progress) -> list[Book]:
     """The books of any file that can be imported, without importing them."""
     reading = Reading(Path(path), Kind.OFFERS, {}, {})
-    return [entry.book for entry in formats.read(reading)], reading.problems
+    books = [entry.book for entry in formats.read(reading)]
+    for problem in reading.problems:
+        progress.note(str(problem))
+    return books
