@@ -78,7 +78,8 @@ class Topics:
         """The current topics by id, with the hidden ones if asked."""
         labels, hidden_ids = self._edits.labels(), self._edits.hidden()
         rows = self._db.execute(
-            "SELECT id, label, words, trend, (SELECT count(url) FROM topic_texts WHERE topic = t.id)"
+            "SELECT id, label, words, trend,"
+            " (SELECT count(url) FROM topic_texts WHERE topic = t.id)"
             " FROM topics t WHERE position IS NOT NULL ORDER BY id"
         )
         topics = []

@@ -7,7 +7,8 @@ from scipy import sparse
 from ontoshelf.topics.lda.model import Weights
 
 Points = NDArray[np.float32]  # one unit vector a text
-DIMENSIONS = 60
+DIMENSIONS = 70
+SPARE = 12
 _STARTS = 4
 _ROUNDS = 20
 
@@ -17,8 +18,8 @@ def unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     return scaled
 
 
-def embed(texts: sparse.csr_array) -> Points:
-    """The texts in their main directions of variance (latent semantic analysis, by Halko's method)."""
+def embed(texts: sparse.csr_array) -> NDArray[np.float32]:
+    """The texts along their main axes, strongest first: latent semantic analysis, after Halko."""
     rows = sparse.diags_array(1 / np.sqrt(texts.power(2).sum(axis=1))) @ texts
     size = min(DIMENSIONS, *rows.shape)
     basis = np.random.default_rng(0).standard_normal((rows.shape[0], size), dtype=np.float32)
@@ -26,7 +27,13 @@ def embed(texts: sparse.csr_array) -> Points:
         basis, _ = np.linalg.qr(rows @ (rows.T @ basis))
     projected = rows.T @ basis
     variances, axes = np.linalg.eigh(projected.T @ projected)
-    return unit(basis @ axes * np.sqrt(np.maximum(variances, 0)))
+    found: NDArray[np.float32] = basis @ axes * np.sqrt(np.maximum(variances, 0))
+    return found[:, ::-1]
+
+
+def points_for(embedded: NDArray[np.float32], count: int) -> Points:
+    """The axes that `count` clusters need. The weaker ones are finer detail, and mislead."""
+    return unit(embedded[:, : count + SPARE])
 
 
 def cluster(points: Points, count: int, seeds: Points | None = None) -> NDArray[np.intp]:

@@ -9,7 +9,7 @@ from scipy import sparse
 Cosines = NDArray[np.float64]  # topics by topics, with 0 on the diagonal
 
 DAMPING = 0.25  # undamped, a step takes K to nearly 0 or to twice itself
-LUMPING = 0.7
+LUMPING = 0.5
 PRICE = 0.0025
 
 

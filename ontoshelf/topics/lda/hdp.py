@@ -1,4 +1,4 @@
-"""The hierarchical Dirichlet process, as a start for SA-LDA. The one module that imports tomotopy."""
+"""The hierarchical Dirichlet process as a start for SA-LDA. Only this module imports tomotopy."""
 
 import numpy as np
 from numpy.typing import NDArray

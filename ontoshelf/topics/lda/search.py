@@ -39,7 +39,7 @@ class _Walk:
     def __init__(self, texts: sparse.csr_array) -> None:
         self._texts = texts
         self._bags = model.bags(texts)
-        self._points = clusters.embed(texts)
+        self._embedded = clusters.embed(texts)
         self._most = min(max(texts.shape[0] // TEXTS_PER_TOPIC, 1), MOST_TOPICS)
         self._asked: set[int] = set()
         self.trials: list[_Trial] = []
@@ -50,7 +50,7 @@ class _Walk:
 
     def begin(self, count: int) -> None:
         self._asked.add(count)
-        self._try(clusters.cluster(self._points, count))
+        self._try(clusters.cluster(clusters.points_for(self._embedded, count), count))
 
     def run(self, *, from_hdp: bool) -> None:
         """Down from many topics, then to and fro about the best, in shorter and shorter steps."""
@@ -73,9 +73,10 @@ class _Walk:
         if count in self._asked or not 2 <= count <= self._most or len(self.trials) >= MOST_STEPS:
             return None
         self._asked.add(count)
-        seeds = clusters.centres(self._points, last.groups)
+        points = clusters.points_for(self._embedded, count)
+        seeds = clusters.centres(points, last.groups)
         kept = seeds[density.least_dense(last.cosines, count)]
-        return self._try(clusters.cluster(self._points, count, kept))
+        return self._try(clusters.cluster(points, count, kept))
 
     def _try(self, groups: NDArray[np.intp]) -> _Trial:
         weights, mixtures = model.step(clusters.summed(self._texts, groups), self._bags)

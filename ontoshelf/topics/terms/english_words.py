@@ -11,10 +11,10 @@ able additional available basic big brief certain chief clear common complete co
 considerable current detailed different difficult due earlier early easy entire essential excellent
 extensive famous few final first following former fourth full fundamental good great huge important
 key known large last late later latest latter leading likely little long main major many modern
-necessary new next notable novel numerous old original overall particular popular possible practical
-present previous principal prominent recent related relevant same second selected several short
-significant similar simple single small so-called specific subsequent successful such third total
-true typical unique up-to-date useful usual valuable various vast well-known whole wide
+necessary new next notable novel numerous old original overall particular popular possible
+practical present previous principal prominent recent related relevant same second selected several
+short significant similar simple single small so-called specific subsequent successful such third
+total true typical unique up-to-date useful usual valuable various vast well-known whole wide
 """
 _VERBS = """
 according addresses aims based becoming being called concerning consisting containing covering
@@ -23,11 +23,11 @@ involving making named offering offers presenting presents providing ranging reg
 reviews showing taking used using
 """
 _FRAMES = """
-advances appendix approaches aspect aspects author authors bibliography book books chapter chapters
-al fundamentals preliminaries summary conclusion conclusions contents edition editions editor editors essays etc example examples guide
-handbook introduction isbn issue issues kind kinds lot lots overview part parts preface proceedings
-reader readers section sections textbook today topic topics type types variety volume volumes way
-ways
+advances al appendix approaches aspect aspects author authors bibliography book books chapter
+chapters conclusion conclusions contents edition editions editor editors essays etc example
+examples fundamentals guide handbook introduction isbn issue issues kind kinds lot lots overview
+part parts preface preliminaries proceedings reader readers section sections summary textbook today
+topic topics type types variety volume volumes way ways
 """
 _FOREIGN = "das de del der des die du ein eine et für im la le les mit und von zu zur"
 BREAKERS = _words(_QUALIFIERS + _VERBS + _FRAMES + _FOREIGN)
@@ -38,21 +38,21 @@ ability account activity addition advantage amount application approach area art
 attention background basis beginning benefit case category cause century challenge characteristic
 collection combination concept condition consequence context contribution country course day decade
 definition degree description detail difference discipline discussion effort emphasis end event
-evidence example experience expert fact factor feature figure focus form foundation framework future
-goal graduate idea impact importance increase individual influence insight instance interest item
-lack level line link list location majority meaning member month name need note opportunity origin
-page paper people percent period person perspective place point position practice practitioner
-presence principle problem professional project property purpose question range reason reference
-region relationship report research researcher result review role scale scholar scope sense side
-situation size solution source specialist stage step student subject success survey task term text
-theme thing time tool trend understanding unit use value version view week word work year
+evidence example experience expert fact factor feature figure focus form foundation framework
+future goal graduate idea impact importance increase individual influence insight instance interest
+item lack level line link list location majority meaning member month name need note opportunity
+origin page paper people percent period person perspective place point position practice
+practitioner presence principle problem professional project property purpose question range reason
+reference region relationship report research researcher result review role scale scholar scope
+sense side situation size solution source specialist stage step student subject success survey task
+term text theme thing time tool trend understanding unit use value version view week word work year
 """)
 
 # These say nothing of a subject either, but are in many a name: graph theory, spectral method.
 PLAIN = _words("""
-analysis center centre change class component development effect element field function general high
-low measure method methodology model order potential process product rate relation scientific series
-special standard strategy study technique theoretical theory
+analysis center centre change class component development effect element field function general
+high low measure method methodology model order potential process product rate relation scientific
+series special standard strategy study technique theoretical theory
 """)
 
 # Too broad to be subjects alone, though they make one with another word: data structure.
@@ -67,16 +67,12 @@ FIELD_ENDINGS = tuple(_words("ology ics science theory engineering ography onomy
 SUBJECT_ENDINGS = tuple(_words("ism law policy management history learning computing therapy"))
 
 # Plurals that no rule finds, and words that only look like plurals.
-SINGULARS = {
-    "analyses": "analysis",
-    "arms": "arms",
-    "children": "child",
-    "goods": "goods",
-    "humanities": "humanities",
-    "matrices": "matrix",
-    "men": "man",
-    "news": "news",
-    "series": "series",
-    "species": "species",
-    "women": "woman",
+_IRREGULAR = """
+algae:alga analyses:analysis bacteria:bacterium children:child crises:crisis criteria:criterion
+feet:foot fungi:fungus hypotheses:hypothesis indices:index larvae:larva matrices:matrix men:man
+mice:mouse mitochondria:mitochondrion nuclei:nucleus phenomena:phenomenon spectra:spectrum
+teeth:tooth vertices:vertex women:woman
+"""
+SINGULARS = dict(pair.split(":") for pair in _IRREGULAR.split()) | {
+    word: word for word in _words("arms customs goods humanities means news series species")
 }

@@ -15,7 +15,19 @@ _ALIAS = re.compile(
     r"(?:\n(?:an?|the))?)\n"
 )
 _ALIAS_OPENERS = frozenset(
-    "又 也 亦 或 又称 也称 亦称 或称 俗称 简称 又名 又叫 also otherwise".split()
+    [
+        *"又也亦或",
+        "又称",
+        "也称",
+        "亦称",
+        "或称",
+        "俗称",
+        "简称",
+        "又名",
+        "又叫",
+        "also",
+        "otherwise",
+    ]
 )
 _LEAD_IN = re.compile(r"^(?:英文|英语)?(?:简称|缩写)?为?:?")
 # Two capitals or more, and no Roman numeral.
@@ -38,7 +50,7 @@ def is_abbreviation(text: str) -> bool:
 
 
 def spelled_out(abbreviation: str, words: list[str]) -> list[str]:
-    """The fewest last words that hold the letters in order, from an initial (Schwartz and Hearst)."""
+    """The fewest last words that hold the letters in order, after Schwartz and Hearst."""
     letters = [letter for letter in abbreviation.removesuffix("s").lower() if letter.isalpha()]
     pattern = re.compile(".*".join(letters))
     by_initials = [word[0].lower() for word in words[-len(letters) :]] == letters

@@ -54,7 +54,7 @@ class Wording:
 
 
 def _of_word(word: str, roles: str) -> float:
-    if len(word) < 2:
+    if len(word) < 2 or re.fullmatch("[a-z]{2}", word):  # a unit or a symbol
         return NEVER
     is_short = len(word) < (3 if has_han(word) else 5)
     return _of_grammar(roles) - 1.5 * is_short - 1.5 * is_proper_name(word)
