@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ontoshelf.kg.graph import Graph
     from ontoshelf.ontology.ontology import Ontology
     from ontoshelf.pipeline.build import BuildReport
+    from ontoshelf.recommend.evaluation import Evaluation
     from ontoshelf.recommend.feedback import Feedback
     from ontoshelf.recommend.recommender import Recommender
     from ontoshelf.selection.selection import Selection
@@ -123,6 +124,12 @@ class Workspace:
                 path, self.db, self.catalog, lambda: self.selection.excluded()
             ),
         )
+
+    @property
+    def evaluation(self) -> Evaluation:
+        from ontoshelf.recommend.evaluation import Evaluation
+
+        return Evaluation(self.recommender, self.catalog, self.progress)
 
     @cached_property
     def feedback(self) -> Feedback:

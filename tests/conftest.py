@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -33,3 +34,25 @@ class Command:
 @pytest.fixture
 def cli(workspace):
     return Command(workspace.folder)
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """The demo's workspace, built once. Tests only read it."""
+    from ontoshelf.demo import job
+
+    with Workspace.create(tmp_path_factory.mktemp("demo") / "示例 library") as created:
+        job.run(created)
+    return created.folder
+
+
+@pytest.fixture
+def demo(demo_folder, tmp_path):
+    """A copy of the demo's workspace, to change at will."""
+    with Workspace(shutil.copytree(demo_folder, tmp_path / "demo copy")) as copy:
+        yield copy
+
+
+@pytest.fixture
+def demo_cli(demo):
+    return Command(demo.folder)

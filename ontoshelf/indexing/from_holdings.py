@@ -34,7 +34,7 @@ class Taught:
 
 def learn(folder: Path, holdings: Iterable[Book], subjects: Subjects, progress: Progress) -> Taught:
     catalogued = Catalogued(subjects)
-    books = _sample(book for book in holdings if book.classes or book.subjects)
+    books = sample(book for book in holdings if book.classes or book.subjects)
     classes = _learn_classes(books, catalogued, progress)
     headings = _learn_headings(books, catalogued, progress)
     for name, classifier in (("classes", classes), ("headings", headings)):
@@ -74,7 +74,7 @@ def _learn_headings(books: list[Book], known: Catalogued, progress: Progress) ->
     return Classifier(*_columns(examples, known.subjects), no_tree, vectorizer, weights, biases)
 
 
-def _sample(books: Iterable[Book]) -> list[Book]:
+def sample(books: Iterable[Book]) -> list[Book]:
     """A reservoir sample, the same for the same books."""
     chance, kept = random.Random(0), []
     for seen, book in enumerate(books):

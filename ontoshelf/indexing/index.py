@@ -19,6 +19,7 @@ from ontoshelf.indexing.vectors import idf
 
 class Index:
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.subjects = Subjects.load(folder / "subjects")
         self.labels = Labels(folder / "subjects")
         self.teachers = Teachers(folder, self.subjects)

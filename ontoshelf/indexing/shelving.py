@@ -29,7 +29,7 @@ class Shelved:
 
 
 def write_shelf(
-    folder: Path, books: Iterable[Book], assigner: Assigner, offered: bool, revision: str
+    folder: Path, books: Iterable[Book], assigner: Assigner, offered: bool, revision: str = ""
 ) -> Shelved:
     """`revision` is that of the books in the record, by which a reader tells if they changed."""
     found: dict[str, list[Entries]] = {name: [] for name in ("words", "class_numbers", *Source)}

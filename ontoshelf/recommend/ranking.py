@@ -115,17 +115,15 @@ class Ranking:
         means the class so captioned, which is history."""
         kept = text
         for source, doubted in self._doubts.items():
-            if source is Source.PAGES:
-                is_read, trust = np.bool_(shelf is self.index.offers), 1.0
-            else:
-                is_read, trust = shelf.columns[f"guessed_{source}"], self._precision
+            is_read = shelf.columns.get(f"guessed_{source}", shelf is self.index.offers)
+            trust = 1.0 if source is Source.PAGES else self._precision
             rest = text * np.maximum(doubted, KEPT * trust**2 * (text >= FULL_MATCH))
             kept = np.where(is_read, np.minimum(kept, rest), kept)
         return kept
 
     @cached_property
     def _precision(self) -> float:
-        """The share of the holdings that match the words fully and are catalogued on the subject."""
+        """Of the holdings that match the words fully, the share catalogued on the subject."""
         holdings = self.index.holdings
         catalogued = holdings.subjects[Source.CATALOGUED].gather(self._numbers[self._is_within])
         is_match = self.words.match(holdings) >= FULL_MATCH

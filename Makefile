@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+DEVELOPING := .venv/installed-dev
+
+.PHONY: demo test test-system test-packaging lint reference
+
+demo: $(INSTALLED)
+	$(BIN)/ontoshelf demo
+
+test: $(DEVELOPING)
+	$(BIN)/pytest
+
+# Needs the Debian packages that .ci/run installs.
+test-system: $(DEVELOPING)
+	$(BIN)/pytest -m system
+
+# Installs from a wheel and from git, each into a new environment.
+test-packaging: $(DEVELOPING)
+	$(BIN)/pytest -m packaging
+
+lint: $(DEVELOPING)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+reference: $(INSTALLED)
+	$(BIN)/python -m tests.reference > docs/reference.md
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(DEVELOPING): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ $(INSTALLED)
