@@ -109,7 +109,7 @@ class Vectorizer:
         return cls(**arrays.load(folder))
 
     def save(self, folder: Path) -> None:
-        arrays.save(folder, **vars(self))
+        arrays.save(folder, keys=self.keys, weights=self.weights)
 
     def transform(self, described: Fields) -> sparse.csr_array:
         """A row for each text, on one scale whichever fields it has."""
