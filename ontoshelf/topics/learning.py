@@ -10,6 +10,7 @@ from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
 from ontoshelf.topics import modelling, vocabulary
 from ontoshelf.topics.corpus import Corpus, Text
+from ontoshelf.topics.ledger import Ledger
 from ontoshelf.topics.model_store import ModelStore
 from ontoshelf.topics.modelling import Model
 from ontoshelf.topics.naming import describe
@@ -17,7 +18,7 @@ from ontoshelf.topics.settings import TopicSettings
 from ontoshelf.topics.term_store import TermStore
 from ontoshelf.topics.terms.mining import Mined, mine
 from ontoshelf.topics.terms.spelling import parts
-from ontoshelf.topics.terms.tally import Tally, tally
+from ontoshelf.topics.terms.tally import Tally
 from ontoshelf.topics.trends import trends
 from ontoshelf.topics.values import Term
 
@@ -27,15 +28,13 @@ class Learning:
         self, db: Database, corpus: Corpus, settings: TopicSettings, progress: Progress
     ) -> None:
         self._db = db
-        self._corpus = corpus
+        self._ledger = Ledger(db, corpus, progress)
         self._settings = settings
         self._progress = progress
         self._models = ModelStore(db)
 
     def run(self, known: Collection[str], *, full: bool) -> None:
-        texts = self._corpus.refresh(known, full=full)
-        self._progress.start("Scoring terms")
-        counted = tally(self._corpus.readings)
+        texts, counted = self._ledger.refresh(known, full=full)
         terms = mine(counted, known, self._settings.term_threshold, self._settings.max_terms)
 
         self._progress.start("Modelling topics")

@@ -139,7 +139,7 @@ class Topics:
         from ontoshelf.topics.corpus import Corpus
         from ontoshelf.topics.learning import Learning
 
-        corpus = Corpus(self._db, self._pages, self._catalog, self._progress)
+        corpus = Corpus(self._pages, self._catalog)
         Learning(self._db, corpus, self._settings, self._progress).run(known, full=full)
 
     def _get(self, id_: int) -> Topic:

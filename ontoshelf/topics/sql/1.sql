@@ -1,11 +1,13 @@
--- What each page or sampled holding says of its phrases. It only saves reading them again.
-CREATE TABLE readings (
+-- The phrases of each page and sampled holding. It only saves reading them again.
+CREATE TABLE phrase_counts (
     id INTEGER PRIMARY KEY,  -- a page's id, or minus a book's
     digest TEXT NOT NULL,
-    reading BLOB NOT NULL  -- deflated JSON
+    codes BLOB NOT NULL,  -- little-endian 32-bit integers, numbered by the phrasebook
+    size INTEGER NOT NULL,
+    synonyms TEXT NOT NULL  -- JSON
 );
 
--- The topic model and what it was made from, as named values.
+-- The phrasebook, the topic model and what they were made from, as named values.
 CREATE TABLE topic_state (
     name TEXT PRIMARY KEY,
     value BLOB NOT NULL
@@ -22,7 +24,7 @@ CREATE TABLE topics (
 
 -- The texts that the current model has taken in.
 CREATE TABLE topic_texts (
-    id INTEGER PRIMARY KEY,  -- as in readings
+    id INTEGER PRIMARY KEY,  -- as in phrase_counts
     digest TEXT NOT NULL,
     url TEXT,  -- NULL for a book
     topic INTEGER REFERENCES topics (id)  -- the main one; NULL if it has none of the model's words

@@ -12,7 +12,7 @@ from ontoshelf.topics.terms import termhood
 from ontoshelf.topics.terms.spelling import key_of
 from ontoshelf.topics.terms.synonyms import is_abbreviation
 from ontoshelf.topics.terms.tally import Tally
-from ontoshelf.topics.terms.wording import MOST_FROM_FORM, Wording, from_ending
+from ontoshelf.topics.terms.wording import MOST_FROM_ENDING, MOST_FROM_FORM, Wording, from_ending
 
 MOST_SYNONYMS = 5
 _CAPITAL = re.compile(rf"(?:^|(?<= )(?=..))[A-ZÀ-Þ][^ {HAN}]*$")  # but not vitamin E
@@ -43,8 +43,8 @@ def _scored(tally: Tally, known: set[str], threshold: float) -> Iterator[Mined]:
     wanted = termhood.log_odds(threshold) - usage  # from the wording
     in_chinese = _used_in_chinese(tally.keys)
     wording = Wording(tally.size)
-    for column, needed in enumerate(wanted.tolist()):
-        key = tally.keys[column]
+    for column in np.flatnonzero(wanted <= MOST_FROM_FORM + MOST_FROM_ENDING).tolist():
+        key, needed = tally.keys[column], wanted[column]
         if needed > MOST_FROM_FORM + from_ending(key):
             continue
         spellings = tally.spellings_of(column)

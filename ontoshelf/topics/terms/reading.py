@@ -39,6 +39,10 @@ class Reading:
     listed: list[str] = field(default_factory=list)
     synonyms: list[tuple[str, str]] = field(default_factory=list)  # a phrase, and its other name
 
+    @property
+    def glossed(self) -> list[str]:
+        return [phrase for phrase, _ in self.synonyms]
+
 
 class Reader:
     """Reads texts, keeping each of the `known` labels in one piece."""

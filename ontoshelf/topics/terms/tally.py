@@ -1,21 +1,19 @@
-"""Adds up the readings of a corpus, phrase by phrase."""
+"""Adds up a corpus's counted texts, key by key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from ontoshelf.topics.terms.reading import Reading
+from ontoshelf.topics.terms.phrasebook import CUES, PLACES, USES, Counted, Phrasebook
 from ontoshelf.topics.terms.spelling import key_of
 from ontoshelf.topics.terms.termhood import Counts, Evidence
 
-MOST_SPELLINGS = 250_000
-_MOST_IN_MEMORY = 1_000_000
-_BATCH = 200
-_CUES = ("title", "in_title", "heading", "defined", "listed")
+_BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -34,96 +32,49 @@ class Tally:
         return {self.spellings[at]: count for at, count in counts}
 
 
-def tally(readings: Callable[[], Iterable[Reading]]) -> Tally:
-    """Goes through the readings twice: to find the phrases worth counting, and to count them."""
-    standing, cues, pairs = _survey(readings())
-    cues["glossed"] = Counter(phrase for phrase, _ in pairs.elements())
-    cued = set(chain.from_iterable(cues.values()))
-    spellings = _worth_counting(standing, cued)
-    column = {phrase: at for at, phrase in enumerate(spellings)}
-    by_spelling, by_place = _count(readings(), column)
+def tally(phrasebook: Phrasebook, texts: Iterable[Counted]) -> Tally:
+    keys = sorted(set(phrasebook.keys))
+    column = {key: at for at, key in enumerate(keys)}
+    columns = np.fromiter(map(column.__getitem__, phrasebook.keys), np.int32)  # by spelling
 
-    totals = by_place.sum(axis=0)
-    keys, merge = _merging(spellings, np.flatnonzero(totals > 1 - _vector(Counter(cued), column)))
-    counts = (by_spelling @ merge).sorted_indices()
-    whole, opening, closing, _ = by_place @ merge
-    evidence = Evidence(
-        frequency=totals @ merge,
-        texts=np.bincount(counts.indices, minlength=len(keys)),
-        whole=whole,
-        edges=np.minimum(opening, closing),
-        **{name: _vector(cue, column) @ merge for name, cue in cues.items()},
+    rows = [sparse.csr_array((0, len(keys)), dtype=np.int32)]
+    uses = np.zeros((len(columns), len(USES)), np.int64)
+    synonyms: dict[str, Counter[str]] = defaultdict(Counter)
+    size, remaining = 0, iter(texts)
+    while batch := list(islice(remaining, _BATCH)):
+        rows.append(_rows(batch, columns, len(keys)))
+        codes = np.concatenate([text.codes for text in batch])
+        uses += np.bincount(codes, minlength=uses.size).reshape(uses.shape)
+        size += sum(text.size for text in batch)
+        for phrase, other in (pair for text in batch for pair in text.synonyms):
+            synonyms[key_of(phrase)][other] += 1
+
+    counts = sparse.vstack(rows, format="csr")
+    cells = (uses[:, : len(PLACES)].sum(axis=1), (np.arange(len(columns)), columns))
+    spelt = sparse.csc_array(cells, shape=(len(columns), len(keys)))
+    evidence = _evidence(uses, columns, counts)
+    return Tally(keys, counts, evidence, dict(synonyms), size, phrasebook.spellings, spelt)
+
+
+def _rows(texts: Sequence[Counted], columns: NDArray[np.int32], width: int) -> sparse.csr_array:
+    spellings, uses = np.divmod(np.concatenate([text.codes for text in texts]), len(USES))
+    rows = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text.codes) for text in texts])
+    occurs = uses < len(PLACES)
+    cells = (np.ones(occurs.sum(), np.int32), (rows[occurs], columns[spellings[occurs]]))
+    return sparse.csr_array(cells, shape=(len(texts), width))
+
+
+def _evidence(uses: Counts, columns: NDArray[np.int32], counts: sparse.csr_array) -> Evidence:
+    """`uses` is spellings by kinds of use, and `columns` gives each spelling's key."""
+    width = counts.shape[1]
+    by_key = {
+        use: np.bincount(columns, uses[:, at], width).astype(np.int64)
+        for at, use in enumerate(USES)
+    }
+    return Evidence(
+        frequency=np.sum([by_key[place] for place in PLACES], axis=0),
+        texts=np.bincount(counts.indices, minlength=width),
+        whole=by_key["whole"],
+        edges=np.minimum(by_key["opening"], by_key["closing"]),
+        **{cue: by_key[cue] for cue in CUES},
     )
-    spelt = merge.multiply(totals[:, None]).tocsc()
-    return Tally(keys, counts, evidence, _other_names(pairs), standing.total(), spellings, spelt)
-
-
-def _survey(
-    readings: Iterable[Reading],
-) -> tuple[Counter[str], dict[str, Counter[str]], Counter[tuple[str, str]]]:
-    standing: Counter[str] = Counter()
-    cues: dict[str, Counter[str]] = {name: Counter() for name in _CUES}
-    pairs: Counter[tuple[str, str]] = Counter()
-    for reading in readings:
-        standing.update(reading.whole)
-        pairs.update((phrase, other) for phrase, other in reading.synonyms)
-        for name, cue in cues.items():
-            cue.update(getattr(reading, name))
-        for counter in (standing, *cues.values()):
-            _forget_rarest(counter)
-    return standing, cues, pairs
-
-
-def _forget_rarest(counter: Counter[str]) -> None:
-    if len(counter) > _MOST_IN_MEMORY:
-        kept = dict(counter.most_common(_MOST_IN_MEMORY // 2))
-        counter.clear()
-        counter.update(kept)
-
-
-def _worth_counting(standing: Counter[str], cued: set[str]) -> list[str]:
-    """Phrases that a cue points to, or that stand alone: in a large corpus, more than once."""
-    least = 1 if len(standing) < MOST_SPELLINGS / 2 else 2
-    found = sorted(cued.union(phrase for phrase, count in standing.items() if count >= least))
-    if len(found) > MOST_SPELLINGS:
-        found.sort(key=lambda phrase: -standing[phrase] - 2 * (phrase in cued))
-    return found[:MOST_SPELLINGS]
-
-
-def _count(readings: Iterable[Reading], column: dict[str, int]) -> tuple[sparse.csr_array, Counts]:
-    """The count of each phrase in each text, and in each of the four places."""
-    by_text = [sparse.csr_array((0, len(column)), dtype=np.int32)]
-    by_place = np.zeros((4, len(column)), np.int64)
-    lists = ((r.whole, r.opening, r.closing, r.inner) for r in readings)
-    while batch := list(chain.from_iterable(islice(lists, _BATCH))):
-        found = np.fromiter(map(column.get, chain.from_iterable(batch), repeat(-1)), np.int32)
-        owners = np.repeat(np.arange(len(batch), dtype=np.int32), list(map(len, batch)))
-        texts, places = np.divmod(owners[found >= 0], 4)
-        found = found[found >= 0]
-        cells = (np.ones(len(found), np.int32), (texts, found))
-        by_text.append(sparse.csr_array(cells, shape=(len(batch) // 4, len(column))))
-        np.add.at(by_place, (places, found), 1)
-    return sparse.vstack(by_text, format="csr"), by_place
-
-
-def _other_names(pairs: Counter[tuple[str, str]]) -> dict[str, Counter[str]]:
-    names: dict[str, Counter[str]] = defaultdict(Counter)
-    for (phrase, other), count in pairs.items():
-        names[key_of(phrase)][other] += count
-    return dict(names)
-
-
-def _merging(spellings: list[str], kept: Counts) -> tuple[list[str], sparse.csr_array]:
-    """The keys of the kept spellings, and a matrix that adds up each key's spellings."""
-    each = [key_of(spellings[at]) for at in kept.tolist()]
-    column = {key: at for at, key in enumerate(sorted(set(each)))}
-    cells = np.array([kept, [column[key] for key in each]], np.int32)
-    shape = (len(spellings), len(column))
-    return list(column), sparse.csr_array((np.ones(len(kept), np.int32), cells), shape=shape)
-
-
-def _vector(counts: Counter[str], column: dict[str, int]) -> Counts:
-    vector = np.zeros(len(column), np.int64)
-    for phrase in counts.keys() & column.keys():
-        vector[column[phrase]] = counts[phrase]
-    return vector

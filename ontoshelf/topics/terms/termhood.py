@@ -38,9 +38,9 @@ def log_odds(chance: float) -> float:
 
 
 def from_usage(seen: Evidence, known: NDArray[np.bool_], corpus_size: int) -> Odds:
-    dwelt_on = np.minimum(np.log(seen.frequency / seen.texts), 1.0)
-    odds: Odds = PRIOR + 3.0 * known + _named(seen) + _cued(seen) + dwelt_on
-    return odds + _repeated(seen, corpus_size)
+    dwelt_on = np.log(np.clip(seen.frequency / np.maximum(seen.texts, 1), 1, math.e))
+    odds = PRIOR + 3.0 * known + _named(seen) + _cued(seen) + _repeated(seen, corpus_size)
+    return np.where(seen.frequency > 0, odds + dwelt_on, -np.inf)
 
 
 def _named(seen: Evidence) -> Odds:
@@ -53,9 +53,10 @@ def _named(seen: Evidence) -> Odds:
 
 def _cued(seen: Evidence) -> Odds:
     """Any common word is listed or defined now and then, so a cue counts by its share of uses."""
-    defined = np.minimum(seen.defined, 2) * np.minimum(10 * seen.defined / seen.frequency, 1)
+    uses = np.maximum(seen.frequency, 1)
+    defined = np.minimum(seen.defined, 2) * np.minimum(10 * seen.defined / uses, 1)
     listed = np.minimum(1.2 * np.log2(1 + seen.listed), 2.4)
-    odds: Odds = defined + listed * np.minimum(6 * seen.listed / seen.frequency, 1)
+    odds: Odds = defined + listed * np.minimum(6 * seen.listed / uses, 1)
     return odds
 
 

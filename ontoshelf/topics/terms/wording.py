@@ -8,6 +8,7 @@ from ontoshelf.topics.terms import chinese_words, english_words, general
 from ontoshelf.topics.terms.roles import Roles, is_generic, is_proper_name
 from ontoshelf.topics.terms.spelling import parts, tokens
 
+MOST_FROM_ENDING = 2.0
 MOST_FROM_FORM = 1.5
 NEVER = -math.inf
 _EMPTY = (
@@ -25,7 +26,7 @@ def keyness(frequency: int, corpus_size: int, general_per_million: float) -> flo
 def from_ending(key: str) -> float:
     words = english_words if key.isascii() else chinese_words
     if key.endswith(words.FIELD_ENDINGS):
-        return -3.0 if key.endswith(chinese_words.INSTITUTIONS) else 2.0
+        return -3.0 if key.endswith(chinese_words.INSTITUTIONS) else MOST_FROM_ENDING
     if key.endswith(words.SUBJECT_ENDINGS):
         return 1.1
     return -2.5 * key.endswith(("性", "者", "型", *chinese_words.INSTITUTIONS))

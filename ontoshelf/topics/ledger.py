@@ -1,0 +1,112 @@
+"""Each text's phrases, counted once and kept in the record, so that a build reads only new ones."""
+
+import itertools
+import json
+import tempfile
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ontoshelf.db.database import Database
+from ontoshelf.progress import Progress
+from ontoshelf.text.folding import fold
+from ontoshelf.topics.corpus import Corpus, Source, Text
+from ontoshelf.topics.state import State
+from ontoshelf.topics.terms.phrasebook import Counted, Phrasebook
+from ontoshelf.topics.terms.reading import VERSION, Reader, Reading
+from ontoshelf.topics.terms.tally import Tally, tally
+
+# Old texts are not searched for the phrases that new ones bring, so when this share of the texts
+# has been read since, all are read again.
+MOST_DRIFT = 0.25
+_FEW_LABELS = 200  # looking for this many in a text is quicker than reading it again
+_BATCH = 500
+
+
+class Ledger:
+    def __init__(self, db: Database, corpus: Corpus, progress: Progress) -> None:
+        self._db = db
+        self._corpus = corpus
+        self._progress = progress
+        self._state = State(db)
+
+    def refresh(self, known: Collection[str], *, full: bool) -> tuple[list[Text], Tally]:
+        """The texts by id, and their tally, in which each is a row."""
+        reader = Reader(known)
+        current, total = self._current(reader)
+        drift = self._state.get("ledger drift", 0) + 1 - len(current) / max(total, 1)
+        if full or drift > MOST_DRIFT:
+            current, drift, phrasebook = {}, 0, Phrasebook()
+        else:
+            phrasebook = Phrasebook(*self._state.get("phrasebook"))
+        with self._db.transaction():
+            sql = "DELETE FROM phrase_counts WHERE id NOT IN (SELECT value FROM json_each(?))"
+            self._db.execute(sql, (json.dumps(list(current)),))
+            self._state.put("reader", [VERSION, sorted(reader.labels)])
+            self._state.put("ledger drift", drift)
+        fresh = (source for source in self._corpus if source.text.id not in current)
+        tracked = self._progress.track("Finding phrases", fresh, total - len(current))
+        texts = [*current.values(), *self._count(tracked, reader, phrasebook)]
+        self._progress.start("Scoring terms")
+        return sorted(texts, key=lambda text: text.id), tally(phrasebook, self._counted())
+
+    def _current(self, reader: Reader) -> tuple[dict[int, Text], int]:
+        """The texts whose stored counts still hold, and how many texts there are."""
+        stored = dict(self._db.execute("SELECT id, digest FROM phrase_counts").fetchall())
+        is_affected = self._affected_by(reader.labels)
+        current, total = {}, 0
+        for source in self._corpus:
+            total += 1
+            if stored.get(source.text.id) == source.text.digest and not is_affected(source):
+                current[source.text.id] = source.text
+        return current, total
+
+    def _affected_by(self, labels: set[str]) -> Callable[[Source], bool]:
+        """Tells whether a text would be read differently from last time."""
+        version, before = self._state.get("reader", [None, []])
+        changed = labels.symmetric_difference(before)
+        if version != VERSION or len(changed) > _FEW_LABELS:
+            return lambda _: True
+        if not changed:
+            return lambda _: False
+        return lambda source: any(map(fold(f"{source.title} {source.body}").__contains__, changed))
+
+    def _count(self, sources: Iterable[Source], reader: Reader, book: Phrasebook) -> list[Text]:
+        """Readings wait in a file until all have had their say in what is worth counting."""
+        texts = []
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+
+            def read(source: Source) -> Reading:
+                reading = _read(reader, source)
+                print(json.dumps(vars(reading), ensure_ascii=False), file=spool)
+                texts.append(source.text)
+                return reading
+
+            book.extend(map(read, sources))
+            self._state.put("phrasebook", [book.spellings, book.keys])
+            spool.seek(0)
+            counted = (book.count(Reading(**json.loads(line))) for line in spool)
+            self._store(map(_row, texts, counted))
+        return texts
+
+    def _store(self, rows: Iterator[tuple[object, ...]]) -> None:
+        while batch := list(itertools.islice(rows, _BATCH)):
+            with self._db.transaction():
+                self._db.executemany("INSERT INTO phrase_counts VALUES (?, ?, ?, ?, ?)", batch)
+
+    def _counted(self) -> Iterator[Counted]:
+        rows = self._db.execute("SELECT codes, size, synonyms FROM phrase_counts ORDER BY id")
+        for codes, size, synonyms in rows:
+            yield Counted(np.frombuffer(codes, "<i4"), size, json.loads(synonyms))
+
+
+def _read(reader: Reader, source: Source) -> Reading:
+    reading = reader.read(source.body, source.title)
+    # A page is often titled with its subject's name; a book's title only mentions subjects.
+    return reading if source.text.url else replace(reading, title=[])
+
+
+def _row(text: Text, counted: Counted) -> tuple[object, ...]:
+    codes = counted.codes.astype("<i4").tobytes()
+    return text.id, text.digest, codes, counted.size, json.dumps(counted.synonyms)
