@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from ontoshelf.crawler.focus.keywords import parse
 from ontoshelf.crawler.focus.target import Steering, Target
-from ontoshelf.crawler.lock import locked
 from ontoshelf.crawler.net.guard import Resolver, named_by, system_resolver
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.crawler.plan import Plan, read_domains, read_seed
@@ -16,11 +16,11 @@ from ontoshelf.crawler.reports import HarvestPoint, TopicState, harvest_curve, t
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.crawler.summary import Summary
 from ontoshelf.db.database import Database
-from ontoshelf.errors import InputError, OntoshelfError
+from ontoshelf.errors import InputError, NotReadyError, OntoshelfError
+from ontoshelf.files import locked
 from ontoshelf.progress import Progress
 
 T = TypeVar("T")
-BUSY = "Another crawl is running in this workspace. Try again when it has ended."
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,6 @@ class Crawler:
         self._progress = progress
         self._resolver = resolver
         self._plans = Plans(db)
-        self._lock = db.path.with_name("crawl.lock")
 
     def crawl(
         self,
@@ -95,7 +94,7 @@ class Crawler:
             "revisit": revisit,
         }
         texts = [read_sample(sample) for sample in _each(samples)]
-        with locked(self._lock, BUSY):
+        with self._alone():
             given = {name: value for name, value in changes.items() if value is not None}
             plan = self._revised(topic.strip(), given, refresh, trust_seeds)
             texts = texts or self._plans.samples(plan.name)
@@ -109,7 +108,7 @@ class Crawler:
     def crawl_all(self) -> Round:
         """Crawls each topic with its remembered settings. One that fails stops no other."""
         crawls, errors = [], {}
-        with locked(self._lock, BUSY):
+        with self._alone():
             for plan in self._plans.all():
                 try:
                     target = self._target(plan, self._plans.samples(plan.name))
@@ -127,8 +126,13 @@ class Crawler:
 
     def forget(self, topic: str) -> None:
         """Stops crawling a topic. The pages that it kept stay."""
-        with locked(self._lock, BUSY):
+        with self._alone():
             self._plans.delete(topic)
+
+    def _alone(self) -> AbstractContextManager[None]:
+        """Two crawls at once, as cron may start, would fetch every page twice."""
+        busy = NotReadyError("Another crawl is running here. Try again when it has ended.")
+        return locked(self._db.path.with_name("crawl.lock"), busy)
 
     def _revised(self, name: str, given: dict[str, Any], refresh: bool, trusted: bool) -> Plan:
         if refresh:

@@ -1,7 +1,8 @@
 """Takes the links of fetched pages into the ledger and onto the agenda."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ontoshelf.crawler import urls
 from ontoshelf.crawler.agenda import Agenda
@@ -13,7 +14,8 @@ from ontoshelf.crawler.summary import Tally
 from ontoshelf.crawler.visit import Reading
 
 TRAP = "a URL trap"
-MOST_BARREN = 25  # pages of one shape in a row that hold nothing and lead only to their like
+MOST_BARREN = 25  # pages of one shape in a row with nothing new but more of their like
+_NUMBERS = re.compile(r"\d+")
 
 
 class Discovery:
@@ -24,6 +26,7 @@ class Discovery:
         self._agenda = agenda
         self._tally = tally
         self._barren: Counter[str] = Counter()
+        self._texts: set[int] = set()
 
     def admits(self, entry: Entry) -> bool:
         return entry.depth <= self._deepest and entry.url in self.scope
@@ -32,10 +35,14 @@ class Discovery:
         """Whether it looks like one more page of an endless calendar."""
         return entry.status == Status.QUEUED and self._barren[urls.shape(entry.url)] >= MOST_BARREN
 
-    def note_yield(self, entry: Entry, has_text: bool, found: Iterable[Entry]) -> None:
-        shape = urls.shape(entry.url)
-        fruitful = has_text or any(urls.shape(other.url) != shape for other in found)
-        self._barren[shape] = 0 if fruitful else self._barren[shape] + 1
+    def note_yield(self, entry: Entry, text: str, found: Sequence[Entry]) -> None:
+        shape, words = urls.shape(entry.url), hash(_NUMBERS.sub("", text))
+        leads_on = [urls.shape(other.url) == shape for other in found]
+        if (text and words not in self._texts) or not all(leads_on):
+            self._barren[shape] = 0
+        elif leads_on:
+            self._barren[shape] += 1
+        self._texts.add(words)
 
     def enter(self, url: str, depth: int, anchor: str = "", kind: Kind = Kind.LEAF) -> Entry:
         """The URL's entry, made if it is new, and brought nearer if this way to it is shorter."""

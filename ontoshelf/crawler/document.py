@@ -11,6 +11,7 @@ PDF = "application/pdf"
 FEED = "application/rss+xml"
 SITEMAP = "application/xml"
 LARGEST_SITEMAP = 50 * 2**20  # unpacked: the protocol's own limit
+NOT_TEXT = "not HTML, PDF or text"
 
 
 class SkippedError(Exception):

@@ -13,14 +13,20 @@ SKETCH = 8  # hashes kept of each page
 CROWDED = 20  # a hash that this many pages share is boilerplate
 SHINGLE = 4
 MOST_NEW = 0.1  # the share of a copy's words that may differ
-STATEMENT = 8  # this many new words or Han characters in a row say something of their own
+STATEMENT = 6  # this many new words or Han characters in a row say something of their own
 
 _CLAUSE_END = re.compile(r"[\n，。！？；,.!?;]")
 _UNIT = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 _SITE_NAME = re.compile(r"\s*[_|]\s*|\s+[-–—]\s+")
-_CREDIT = re.compile(
-    r"^.{0,40}(来源|编辑|转载|浏览|阅读|点击|发布|更新|source|views|updated).{0,40}$", re.M
+_LABELS = (
+    "来源|编辑|转载自?|浏览量?|阅读量?|点击量?|次数|发布(?:时间|日期|于)?|更新(?:时间|日期|于)?"
+    "|source|views|visits|printed|published|posted|updated|retrieved"
 )
+_STAMP = re.compile(
+    rf".{{0,40}}(?:(?:{_LABELS})\s*(?:[:：]|(?:on |at )?\d)|\d:\d\d|\d views).{{0,40}}|[\d\W]{{8,}}"
+)
+
+Words = tuple[str, ...]
 
 
 def sketch(text: str) -> list[int]:
@@ -36,13 +42,12 @@ def is_copy(title: str, text: str, original_title: str, original: str) -> bool:
         return True
     if not _same_title(title, original_title):
         return False
-    units, known = _units(text), set(_shingles(_units(original)))
-    new = [True] * len(units)
-    for start, shingle in enumerate(_shingles(units)):
-        if shingle in known:
-            new[start : start + SHINGLE] = [False] * SHINGLE
-    longest = max((len(list(run)) for is_new, run in itertools.groupby(new) if is_new), default=0)
-    return sum(new) < MOST_NEW * len(units) and longest < STATEMENT
+    theirs = _lines(original)
+    known = {shingle for line in theirs for shingle in _shingles(line)}
+    lines = _lines(text)
+    changes = [_novelty(line, known) for line in set(lines) - set(theirs)]
+    little = sum(map(sum, changes)) < MOST_NEW * sum(map(len, lines))
+    return little and not any(map(_says_something, changes))
 
 
 class SketchIndex:
@@ -75,12 +80,29 @@ def _same_title(first: str, second: str) -> bool:
 
 
 def _headline(title: str) -> str:
-    return max(_SITE_NAME.split(title.casefold()), key=len)
+    return _SITE_NAME.split(title.casefold())[0]
 
 
-def _units(text: str) -> list[str]:
-    return _UNIT.findall(_CREDIT.sub("", text.casefold()))
+def _lines(text: str) -> list[Words]:
+    """Each line's words or Han characters, less the lines that only stamp or credit the text."""
+    lines = (line for line in text.casefold().splitlines() if not _STAMP.fullmatch(line))
+    return [tuple(_UNIT.findall(line)) for line in lines]
 
 
-def _shingles(units: list[str]) -> list[tuple[str, ...]]:
-    return list(zip(*(units[shift:] for shift in range(SHINGLE)), strict=False))
+def _shingles(line: Words) -> list[Words]:
+    return [line[start : start + SHINGLE] for start in range(len(line) - SHINGLE + 1)]
+
+
+def _novelty(line: Words, known: set[Words]) -> list[bool]:
+    """For each word, whether it is outside every shingle that the original has."""
+    new = [True] * len(line)
+    for start, shingle in enumerate(_shingles(line)):
+        if shingle in known:
+            new[start : start + SHINGLE] = [False] * SHINGLE
+    return new
+
+
+def _says_something(new: list[bool]) -> bool:
+    """A run of new words does, and so does a short line that differs, such as 书名：民法."""
+    longest = max((len(list(run)) for is_new, run in itertools.groupby(new) if is_new), default=0)
+    return longest >= STATEMENT or sum(new) > MOST_NEW * len(new)

@@ -50,8 +50,8 @@ class Outcomes:
         before, entry.digest = entry.digest, digest(f"{document.title}\n{document.text}")
         # A leaf's sidebar gains links all day, so only a hub's new links count as change.
         changed = entry.digest != before or (entry.kind != Kind.LEAF and bool(found))
-        saved = self._keep_or_drop(entry, document, changed)
-        self._discovery.note_yield(entry, _has_text(document) and saved != Saved.DUPLICATE, found)
+        self._keep_or_drop(entry, document, changed)
+        self._discovery.note_yield(entry, document.text, found)
         self._fetched(entry, changed)
 
     def unchanged(self, entry: Entry) -> None:
@@ -83,8 +83,8 @@ class Outcomes:
         self._set_back(entry, Status.GONE, cause)
         self._forget(entry)
 
-    def blocked(self, entry: Entry) -> None:
-        cause = "forbidden by robots.txt"
+    def blocked(self, entry: Entry, cause: str) -> None:
+        """Only for a seed is that a failure."""
         if entry.depth == 0:
             self._tally.failures[entry.url] = cause
         else:
@@ -98,13 +98,13 @@ class Outcomes:
         if entry.failures >= MOST_FAILURES:
             self._forget(entry)
 
-    def _keep_or_drop(self, entry: Entry, document: Document, changed: bool) -> Saved | None:
+    def _keep_or_drop(self, entry: Entry, document: Document, changed: bool) -> None:
         relevant = self._plan.keep_all or (entry.membership or 0) >= self._plan.threshold
         if relevant and _has_text(document) and not document.noindex:
             entry.page, saved = self._store.save(document)
             name = {Saved.DUPLICATE: "duplicates", Saved.UNCHANGED: "unchanged"}.get(saved, "kept")
             self._tally.counts["kept" if name == "unchanged" and not entry.position else name] += 1
-            return saved
+            return
         self._release(entry)
         if not changed:
             self._tally.counts["unchanged"] += 1
@@ -114,7 +114,6 @@ class Outcomes:
             self._tally.skipped[entry.url] = "no text of its own"
         else:
             self._tally.counts["off_topic"] += 1
-        return None
 
     def _fetched(self, entry: Entry, changed: bool) -> None:
         self._tally.counts["fetched"] += 1

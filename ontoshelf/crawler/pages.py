@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontoshelf.crawler.document import digest
+from ontoshelf.crawler.imports.items import Rejection
 from ontoshelf.crawler.page import Page, PageFeatures
 from ontoshelf.crawler.store import PageStore, Saved
 from ontoshelf.crawler.templates import without
@@ -44,7 +45,7 @@ class Pages:
 
     def import_path(self, path: str | os.PathLike[str]) -> PagesReport:
         """Reads JSON Lines, WARC, an HTML, PDF or text file, or a folder of these."""
-        from ontoshelf.crawler.sources import Rejection, read_path
+        from ontoshelf.crawler.imports.files import read_path
 
         path = Path(path)
         saved: Counter[Saved] = Counter()

@@ -71,8 +71,9 @@ class Plans:
 
 
 def _judging(plan: Plan, samples: Sequence[Sample]) -> tuple[object, ...]:
-    """All that decides which pages are kept."""
-    return plan.keywords, plan.subject, plan.threshold, plan.keep_all, [s.text for s in samples]
+    """All that decides which pages and links are kept."""
+    texts = [sample.text for sample in samples]
+    return plan.keywords, plan.subject, plan.threshold, plan.keep_all, plan.domains, texts
 
 
 def _plan(text: str) -> Plan:

@@ -9,7 +9,7 @@ HISTORY = 30  # visits remembered
 # A page's history starts with these two imagined visits, so that one in which all visits saw a
 # change, or none did, still gives a finite rate.
 PRIOR = 1 * DAY
-PATIENCE = 1 * DAY  # a page that changes this often is visited this often
+DAILY = 2.5 * DAY  # a page that changes this often is visited every day
 
 
 class Visit(NamedTuple):
@@ -35,7 +35,11 @@ def change_rate(visits: Sequence[Visit]) -> float:
 
 
 def revisit_interval(visits: Sequence[Visit], hub: bool) -> float:
-    """Visits in proportion to √λ give the most freshness for the requests spent."""
+    """Grows more slowly than 1/λ: chasing every change of a restless page buys little freshness.
+
+    With λ known, the square root would be best. An estimated λ is too high for the many pages
+    that never change, which the power of 2/3 makes up for.
+    """
     rate = change_rate([Visit(PRIOR, True), Visit(PRIOR, False), *visits])
-    interval = math.sqrt(PATIENCE / rate)
+    interval = DAY / math.pow(rate * DAILY, 2 / 3)
     return interval / 2 if hub else interval

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ontoshelf.crawler import urls
 from ontoshelf.crawler.agenda import Agenda
 from ontoshelf.crawler.discovery import TRAP, Discovery
-from ontoshelf.crawler.document import SkippedError
+from ontoshelf.crawler.document import NOT_TEXT, SkippedError
 from ontoshelf.crawler.entry import Entry, Status
 from ontoshelf.crawler.extract.pool import ReaderPool
 from ontoshelf.crawler.hosts import Hosts
@@ -90,7 +90,7 @@ class Run:
             self.tally.skipped[entry.url] = TRAP
         elif robots and not robots.allows(entry.url):
             with self.db.transaction():
-                self.outcomes.blocked(entry)
+                self.outcomes.blocked(entry, "forbidden by robots.txt")
         else:
             future = self._threads.submit(self._request, entry, robots is None)
             self._jobs.setdefault(host, deque()).append(_Job(entry, robots is None, future))
@@ -129,7 +129,7 @@ class Run:
             self.hosts.obey(entry.url, answer)
             self.discovery.add_listings(answer.sitemaps, depth=1)
             self.agenda.put_back(entry, first=True)
-        elif isinstance(answer, Response) and self._backs_off(origin + "/", answer):
+        elif _is_busy(answer) and self._backs_off(origin, answer):
             self.agenda.put_back(entry, first=True)
         else:  # its pages stay as they are, for the next crawl
             self._closed.add(origin)
@@ -139,8 +139,7 @@ class Run:
         self.tally.counts["requested"] += 1
         self.tally.failures.pop(entry.url, None)
         self.progress.advance()
-        busy = isinstance(answer, Response) and answer.status in BUSY
-        if not busy and not isinstance(answer, UnreachableError):
+        if not _is_busy(answer) and not isinstance(answer, UnreachableError):
             self.hosts.pace(urls.host(entry.url)).succeed()
         elif self._backs_off(entry.url, answer):
             self.tally.failures[entry.url] = _cause(answer)  # unless the next try goes better
@@ -150,6 +149,8 @@ class Run:
             self.outcomes.read(entry, answer)
         elif isinstance(answer, Response):
             self._take_response(entry, answer)
+        elif str(answer) == NOT_TEXT:
+            self.outcomes.blocked(entry, NOT_TEXT)
         else:
             self.outcomes.failed(entry, _cause(answer))
 
@@ -171,6 +172,10 @@ class Run:
         pace.back_off(answer.headers.get("Retry-After", "") if isinstance(answer, Response) else "")
         self._tries[url] += 1
         return self._tries[url] <= RETRIES and not pace.is_spent()
+
+
+def _is_busy(answer: Answer) -> bool:
+    return isinstance(answer, Response) and answer.status in BUSY
 
 
 def _cause(answer: Answer) -> str:

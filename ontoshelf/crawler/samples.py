@@ -6,8 +6,8 @@ from pathlib import Path
 from ontoshelf.crawler.document import PLAIN, SkippedError
 from ontoshelf.crawler.extract.pool import ReaderPool
 from ontoshelf.crawler.focus.wording import terms_of
+from ontoshelf.crawler.imports.files import MEDIA_TYPES
 from ontoshelf.crawler.plans import Sample
-from ontoshelf.crawler.sources import MEDIA_TYPES
 from ontoshelf.errors import InputError
 
 

@@ -5,7 +5,14 @@ import zlib
 from dataclasses import replace
 
 from ontoshelf.crawler import urls
-from ontoshelf.crawler.document import LARGEST_SITEMAP, PLAIN, Document, SkippedError, paragraphs
+from ontoshelf.crawler.document import (
+    LARGEST_SITEMAP,
+    NOT_TEXT,
+    PLAIN,
+    Document,
+    SkippedError,
+    paragraphs,
+)
 from ontoshelf.crawler.extract.charset import decode_page
 from ontoshelf.crawler.extract.html import read_html
 from ontoshelf.crawler.extract.listings import read_listing
@@ -26,14 +33,14 @@ def _read(url: str, body: bytes, content_type: str) -> Document:
     if head.lstrip().startswith(b"%PDF-"):
         return read_pdf(url, body)
     if b"\0" in head[:200] and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise SkippedError("not HTML, PDF or text")
+        raise SkippedError(NOT_TEXT)
     root = match[1].lower() if (match := _ROOT.search(head)) else None
     if root in _LISTINGS:
         return read_listing(url, body, content_type)
     if "html" in content_type or root == b"html" or (root and not content_type):
         return read_html(url, body, content_type)
     if content_type and not content_type.startswith(PLAIN):
-        raise SkippedError("not HTML, PDF or text")
+        raise SkippedError(NOT_TEXT)
     text = paragraphs(decode_page(body, content_type)[0])
     title = urls.file_name(url).rsplit(".", 1)[0]
     return Document(url=url, media_type=PLAIN, size=len(body), title=title, text=text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+LONGEST_ANCHOR = 200  # bytes
 CONTEXT = 80  # characters on each side of a link
 
 _UNSEEN = frozenset(
@@ -133,7 +134,8 @@ class _Writer:
         self._link_starts: list[int] = []
 
     def write(self, text: str) -> None:
-        self._pieces.append(text)
+        if self._pieces or not text.isspace():
+            self._pieces.append(text)
         if self._link_starts:
             self._linked += len(text.strip().encode())
 
@@ -164,6 +166,8 @@ class _Writer:
             self._links.append((href, text, start, len(self._pieces)))
 
     def _end_line(self) -> None:
+        if not (self._pieces or self._links):
+            return
         for href, text, start, stop in self._links:
             before = "".join(self._pieces[max(0, start - 8) : start])[-CONTEXT:]
             after = "".join(self._pieces[stop : stop + 8])[:CONTEXT]
@@ -171,7 +175,9 @@ class _Writer:
             self.layout.anchors.append(anchor)
         if text := _squeeze("".join(self._pieces)):
             size = len(text.encode())
-            self.layout.lines.append(Line(text, size, min(self._linked, size)))
+            # An <a> left open, as in old hand-written pages, makes links of whole paragraphs.
+            unclosed = size > LONGEST_ANCHOR and len(self._links) <= 1
+            self.layout.lines.append(Line(text, size, 0 if unclosed else min(self._linked, size)))
         self._pieces, self._links, self._linked = [], [], 0
         self._link_starts = [0] * len(self._link_starts)
 

@@ -59,10 +59,13 @@ class Metadata:
         return next(filter(None, map(find_date, stated + written + times[:1])), None)
 
     def author(self) -> str:
-        return self._labelled(_AUTHOR) or "; ".join(dict.fromkeys(self.tags(*_AUTHORS)))
+        return self._labelled(_AUTHOR) or "; ".join(dict.fromkeys(self._first(_AUTHORS)))
 
     def organisation(self) -> str:
         return self._labelled(_SOURCE) or next(iter(self.tags(*_ORGANISATIONS)), "")
+
+    def _first(self, names: Sequence[str]) -> list[str]:
+        return next(filter(None, map(self.tags, names)), [])
 
     def _labelled(self, label: re.Pattern[str]) -> str:
         return next((match[1] for line in self._bylines if (match := label.search(line))), "")

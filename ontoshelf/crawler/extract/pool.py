@@ -46,10 +46,9 @@ class ReaderPool:
         return _document(reply["document"]), Wording(**reply["wording"])
 
     def _ask(self, url: str, body: bytes, content_type: str, segment: bool) -> dict[str, Any]:
-        header = json.dumps([url, len(body), content_type, segment]) + "\n"
         worker = self._idle.get()
         try:
-            line = worker.ask(header.encode() + body)
+            line = worker.ask(url, body, content_type, segment)
         finally:
             self._idle.put(worker)
         reply: dict[str, Any] = json.loads(line)
@@ -63,7 +62,8 @@ class _Worker:
         self._seconds = seconds
         self._process: subprocess.Popen[bytes] | None = None
 
-    def ask(self, request: bytes) -> bytes:
+    def ask(self, url: str, body: bytes, content_type: str, segment: bool) -> bytes:
+        header = json.dumps([url, len(body), content_type, segment]) + "\n"
         seconds = self._seconds + (0 if self._process else START_UP)
         process = self._process = self._process or _start()
         assert process.stdin and process.stdout
@@ -71,7 +71,7 @@ class _Worker:
         alarm = threading.Timer(seconds, process.kill)
         alarm.start()
         with contextlib.suppress(OSError):
-            process.stdin.write(request)
+            process.stdin.write(header.encode() + body)
             process.stdin.flush()
             line = process.stdout.readline()
         alarm.cancel()

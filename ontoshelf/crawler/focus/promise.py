@@ -9,20 +9,22 @@ from scipy import sparse
 Vector = NDArray[np.float64]
 Numbers = NDArray[np.int64]
 
-# Set on topics other than those that the benchmark reports. Halving or doubling any one but the
-# first two moves the harvest by about 0.01.
+# Set on other topics than those that benchmarks/crawl_harvest.py reports.
 WEIGHTS = {
     "votes": 0.35,  # relevant pages link to it
-    "doubts": -0.25,  # so do irrelevant ones: it is a general page, or in a menu
+    "doubts": -0.22,  # so do irrelevant ones: it is a general page, or in a menu
+    "cocited": 0.4,  # pages linked together with it were relevant
     "crowd": -0.1,  # it is one link among very many
-    "anchor": 0.6,  # its anchor has the topic's words
+    "anchor": 1.8,  # its anchor has the topic's words
     "company": 0.3,  # relevant pages use its anchor's words
-    "commonness": -0.25,  # all pages do
-    "detail": 0.15,  # a long anchor names something particular
+    "commonness": -0.2,  # all pages do
+    "detail": 0.12,  # a long anchor names something particular
     "context": 0.3,  # the words around it are the topic's
     "likeness": 0.3,  # links worded like it led to relevant pages
     "folder": 0.6,  # so did links into its folder
 }
+NEIGHBOURS = 0.3  # the weight of the scores of the links beside it
+USUAL_LINKS = 33  # on a page
 
 
 @dataclass(frozen=True)
@@ -43,20 +45,31 @@ class Evidence:
 
 def promise(evidence: Evidence) -> Vector:
     """A score for each URL. Only their order means anything."""
-    rarity = np.log1p((len(evidence.memberships) + 1) / (_column_sums(evidence.pages.sign()) + 1))
-    pages = _unit_rows(evidence.pages.log1p().power(1.3).multiply(rarity).tocsr())
+    memberships = evidence.memberships
+    rarity = np.sqrt(np.log1p((len(memberships) + 1) / (_column_sums(evidence.pages.sign()) + 1)))
+    pages = _unit_rows(evidence.pages.log1p().multiply(rarity).tocsr())
     asked = _unit(3 * _unit(evidence.phrases) + _unit(evidence.hints * rarity))
-    topic = learn_topic(asked, pages, evidence.memberships)
-    relevance = 0.75 * _scaled(pages @ topic, 0.85) + 0.25 * _scaled(evidence.memberships, 1)
+    topic = learn_topic(asked, pages, memberships)
+    likeness = pages @ asked + peer_likeness(pages, memberships)
+    relevance = 0.6 * _scaled(likeness, 0.85) + 0.4 * _scaled(memberships, 1)
     signs = _link_signs(evidence, topic, relevance) | _url_signs(evidence, pages, topic, relevance)
-    return np.asarray(sum(weight * signs[name] for name, weight in WEIGHTS.items()))
+    scores: Vector = np.asarray(sum(weight * signs[name] for name, weight in WEIGHTS.items()))
+    return scores + NEIGHBOURS * _neighbours(evidence, scores)
 
 
 def learn_topic(asked: Vector, pages: sparse.csr_array, memberships: Vector) -> Vector:
     """Rocchio's feedback: adds the terms that set relevant pages apart from the others."""
     telling = np.maximum(pages.T @ (memberships - memberships.mean()), 0)
     trust = len(memberships) / (len(memberships) + 5)
-    return _unit(asked + 1.5 * trust * _unit(telling))
+    return _unit(asked + 2 * trust * _unit(telling))
+
+
+def peer_likeness(pages: sparse.csr_array, memberships: Vector) -> Vector:
+    """How much more each page is like the relevant pages than the others, itself left out."""
+    excess = memberships - memberships.mean()
+    direction = pages.T @ excess
+    others = pages @ direction - excess * pages.power(2).sum(axis=1)
+    return np.asarray(np.maximum(others, 0) / (_length(direction) + 1e-9))
 
 
 def lift(uses: sparse.csr_array, relevance: Vector, caution: float) -> Vector:
@@ -65,19 +78,46 @@ def lift(uses: sparse.csr_array, relevance: Vector, caution: float) -> Vector:
 
 
 def _link_signs(evidence: Evidence, topic: Vector, relevance: Vector) -> dict[str, Vector]:
-    def total(values: Vector) -> Vector:
-        return np.bincount(evidence.targets, values, len(evidence.folders)).astype(float)
-
     source = relevance[evidence.sources]
     siblings = np.bincount(evidence.sources)[evidence.sources]
     context = np.zeros(len(evidence.folders))
     np.maximum.at(context, evidence.targets, _unit_rows(evidence.contexts) @ topic)
     return {
-        "votes": np.log1p(total(source**2)),
-        "doubts": np.log1p(total((1 - source) ** 2)),
-        "crowd": total(np.log((siblings + 1) / 33)) / (total(np.ones_like(source)) + 1),
+        "votes": np.log1p(_link_total(evidence, source**2)),
+        "doubts": np.log1p(_link_total(evidence, (1 - source) ** 2)),
+        "crowd": _link_mean(evidence, np.log((siblings + 1) / USUAL_LINKS)),
         "context": context,
+        "cocited": _cocited(evidence, siblings, relevance),
     }
+
+
+def _cocited(evidence: Evidence, siblings: Numbers, relevance: Vector) -> Vector:
+    """The excess relevance of the fetched pages that the same pages link to."""
+    shape = (len(evidence.folders), len(relevance))
+    places = (evidence.targets, evidence.sources)
+    citers = _unit_rows(sparse.csr_array((1 / np.sqrt(siblings + 5), places), shape))
+    fetched = citers[evidence.page_urls]
+    excess = citers @ (fetched.T @ (relevance - relevance.mean()))
+    return np.asarray(excess / (citers @ _column_sums(fetched) + 1))
+
+
+def _neighbours(evidence: Evidence, scores: Vector) -> Vector:
+    """Links that stand close together on a page tend to share a subject."""
+    if not len(evidence.targets):
+        return np.zeros_like(scores)
+    in_order = scores[evidence.targets]
+    around = np.convolve(in_order - in_order.mean(), np.array([1, 2, 3, 0, 3, 2, 1]) / 12)[3:-3]
+    return _link_mean(evidence, around)
+
+
+def _link_total(evidence: Evidence, values: Vector) -> Vector:
+    """For each URL, the sum over the links to it."""
+    return np.bincount(evidence.targets, values, len(evidence.folders)).astype(float)
+
+
+def _link_mean(evidence: Evidence, values: Vector) -> Vector:
+    """Shrunk toward 0 when the links are few."""
+    return _link_total(evidence, values) / (_link_total(evidence, np.ones(len(values))) + 1)
 
 
 def _url_signs(
@@ -90,7 +130,7 @@ def _url_signs(
     each = np.arange(len(length))
     folders = sparse.csr_array((np.ones(len(each)), (each, evidence.folders)))
     return {
-        "anchor": (anchors @ topic**2) ** 0.25,
+        "anchor": np.sqrt(anchors @ topic**2),
         "company": anchors @ lift(uses, relevance, 4) / np.maximum(length, 1),
         "commonness": anchors @ spread / np.maximum(length, 1),
         "detail": np.log1p(np.minimum(length, 5)),
@@ -105,7 +145,11 @@ def _scaled(values: Vector, quantile: float) -> Vector:
 
 
 def _unit(vector: Vector) -> Vector:
-    return vector / (float(np.sqrt(np.square(vector).sum())) + 1e-9)
+    return vector / (_length(vector) + 1e-9)
+
+
+def _length(vector: Vector) -> float:
+    return float(np.sqrt(np.square(vector).sum()))
 
 
 def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -12,7 +12,7 @@ import requests
 import urllib3
 
 from ontoshelf.crawler import urls
-from ontoshelf.crawler.document import SkippedError
+from ontoshelf.crawler.document import NOT_TEXT, SkippedError
 from ontoshelf.crawler.net.guard import Guard
 from ontoshelf.crawler.net.transport import Transport
 from ontoshelf.crawler.settings import AGENT, CrawlSettings
@@ -20,7 +20,7 @@ from ontoshelf.crawler.settings import AGENT, CrawlSettings
 CONNECT_SECONDS = 10
 MOST_REDIRECTS = 5
 REDIRECTS = (301, 302, 303, 307, 308)
-_NOT_TEXT = ("image/", "video/", "audio/", "font/")
+_MEDIA = ("image/", "video/", "audio/", "font/")
 
 
 class UnreachableError(SkippedError):
@@ -81,8 +81,8 @@ class Client:
         verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
         with transport.send(request, stream=True, timeout=timeout, verify=verify) as reply:
             status = reply.status_code
-            if reply.headers.get("Content-Type", "").startswith(_NOT_TEXT) and status == 200:
-                raise SkippedError("not HTML, PDF or text")
+            if reply.headers.get("Content-Type", "").startswith(_MEDIA) and status == 200:
+                raise SkippedError(NOT_TEXT)
             if status == 304:
                 reply.raw.drain_conn()  # it has no body, and frees the connection for the next
             if status != 200:

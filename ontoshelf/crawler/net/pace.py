@@ -20,7 +20,7 @@ class Pace:
 
     def window(self) -> int:
         """How many requests may be under way. Without a delay it widens, as the frontier learns."""
-        return 1 if self.delay or self.strikes else 1 + self.answered // 20
+        return 1 if self.delay or self.strikes else 1 + self.answered // 50
 
     def rest(self, seconds: float) -> None:
         self.ready_at = max(self.ready_at, time.time() + min(seconds, LONGEST_PAUSE))

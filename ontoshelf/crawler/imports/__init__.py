@@ -1,0 +1,1 @@
+"""Pages from files rather than from the web."""

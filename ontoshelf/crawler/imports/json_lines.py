@@ -1,0 +1,57 @@
+"""Reads JSON Lines: url and text, and optionally title, date and author."""
+
+import gzip
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ontoshelf.crawler.document import PLAIN, Document, SkippedError, paragraphs
+from ontoshelf.crawler.extract.dates import find_date
+from ontoshelf.crawler.imports.items import Rejection
+from ontoshelf.text.decode import decode
+
+
+def read_json_lines(file: Path) -> Iterator[Document | Rejection]:
+    for place, line in _lines(file):
+        try:
+            yield _from_json(line)
+        except SkippedError as error:
+            yield Rejection(f"{file.name}, {place}", str(error))
+
+
+def _lines(file: Path) -> Iterator[tuple[str, str]]:
+    content = file.read_bytes()
+    text = decode(gzip.decompress(content) if file.suffix.lower() == ".gz" else content, file.name)
+    try:
+        whole = json.loads(text)  # one array or object, perhaps laid out over many lines
+    except (ValueError, RecursionError):
+        lines = enumerate(re.split(r"\r\n?|\n", text), start=1)
+        return ((f"line {number}", line) for number, line in lines if line.strip())
+    if isinstance(whole, list):
+        return ((f"item {number}", json.dumps(row)) for number, row in enumerate(whole, start=1))
+    return iter([("line 1", text)])
+
+
+def _from_json(line: str) -> Document:
+    try:
+        row = {key.strip().lower(): value for key, value in json.loads(line).items()}
+    except (ValueError, AttributeError, RecursionError):
+        raise SkippedError("not a JSON object on one line") from None
+    for key in ("url", "text"):
+        if not isinstance(row.get(key), str) or not row[key].strip():
+            raise SkippedError(f"no {key}")
+
+    def value(key: str) -> str:
+        # JSON can spell half of a surrogate pair, which UTF-8 cannot.
+        return paragraphs(str(row.get(key) or "").encode("utf-8", "ignore").decode())
+
+    return Document(
+        url=value("url"),
+        media_type=PLAIN,
+        size=len(line.encode()),
+        title=value("title"),
+        text=value("text"),
+        date=find_date(value("date")),
+        author=value("author"),
+    )

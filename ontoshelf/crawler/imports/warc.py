@@ -1,0 +1,60 @@
+"""Reads the pages in a WARC archive."""
+
+import gzip
+from collections.abc import Iterator
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any
+
+from warcio.archiveiterator import ArchiveIterator
+from warcio.exceptions import ArchiveLoadFailed
+
+from ontoshelf.crawler import urls
+from ontoshelf.crawler.document import PDF, PLAIN
+from ontoshelf.crawler.imports.items import Body, Rejection
+
+LARGEST = 100 * 2**20
+
+
+def read_warc(file: Path) -> Iterator[Body | Rejection]:
+    # Unpacked here, since warcio refuses an archive that was gzipped whole.
+    with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
+        try:
+            for record in ArchiveIterator(_Loud(stream)):
+                if item := _page(record):
+                    yield item
+        except ArchiveLoadFailed:
+            yield Rejection(file.name, "the archive is damaged or cut short")
+
+
+class _Loud:
+    """warcio takes gzip's EOFError for a proper end, and would lose pages without a word."""
+
+    def __init__(self, stream: BufferedIOBase) -> None:
+        self._stream = stream
+        self.tell = stream.tell
+
+    def read(self, size: int) -> bytes:
+        try:
+            return self._stream.read1(size)
+        except EOFError:
+            raise ArchiveLoadFailed("cut short") from None
+
+
+def _page(record: Any) -> Body | Rejection | None:
+    http = record.http_headers
+    content_type = (http or record.rec_headers).get_header("Content-Type", "")
+    url = urls.normalise(record.rec_headers.get_header("WARC-Target-URI", ""))
+    if (
+        record.rec_type not in ("response", "resource", "conversion")
+        or (http and http.get_statuscode() != "200")
+        or not any(kind in content_type.lower() for kind in ("html", PLAIN, PDF))
+        or not url
+        or url.endswith("/robots.txt")
+    ):
+        return None
+    content = record.content_stream().read(LARGEST)
+    record.raw_stream.read(1024)  # what may follow the last chunk
+    if record.raw_stream.limit:
+        return Rejection(url, "the record is cut short or too large")
+    return Body(url, content, content_type)

@@ -1,0 +1,67 @@
+import socket
+
+import pytest
+
+from ontoshelf.crawler.crawler import Crawler
+from ontoshelf.crawler.extract import pool, worker
+from ontoshelf.crawler.settings import CrawlSettings
+from ontoshelf.pipeline.steering import Steering
+from tests.crawler.sites import Site
+
+
+@pytest.fixture
+def serve():
+    sites = []
+
+    def start(*place, **options):
+        sites.append(Site(*place, **options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def site(serve):
+    return serve()
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Reads pages without starting workers, which would take most of each test's time."""
+    monkeypatch.setattr(pool._Worker, "ask", lambda _, *request: worker.reply(*request))
+
+
+@pytest.fixture
+def crawler_with(workspace, in_process):
+    """A crawler that knows only the given names, so that no test can leave loopback."""
+
+    def make(names=None, **settings):
+        def resolver(host):
+            if host.startswith("127."):
+                return [host]
+            if host not in (names or {}):
+                raise socket.gaierror
+            return [names[host]]
+
+        steering = Steering(lambda: workspace.topics, lambda: workspace.graph)
+        parts = (workspace.db, workspace.pages, steering, CrawlSettings(**settings))
+        return Crawler(*parts, workspace.progress, resolver)
+
+    return make
+
+
+@pytest.fixture
+def crawl(crawler_with, site):
+    """Crawls the site for 天文, from its front page."""
+
+    def run(**options):
+        return crawler_with().crawl("天文", **{"seeds": [site.url], "delay": 0, **options})
+
+    return run
+
+
+@pytest.fixture
+def kept(workspace):
+    return lambda: sorted(page.title for page in workspace.pages.all())

@@ -1,0 +1,158 @@
+import datetime
+import gzip
+import io
+import json
+
+import pytest
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from ontoshelf.errors import InputError
+from tests.crawler.sites import article, html, pdf, prose
+
+pytestmark = pytest.mark.usefixtures("in_process")
+LONG = prose("天文", 0, sentences=60)
+
+
+@pytest.fixture
+def load(workspace, tmp_path):
+    def run(*rows):
+        path = tmp_path / "pages.jsonl"
+        rows = ({"url": f"http://a.test/{n}", **row} for n, row in enumerate(rows))
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return workspace.pages.import_path(str(path))
+
+    return run
+
+
+def test_json_lines(workspace, load):
+    load({"text": " 第一段。\r\n\r\n第二段。\ud800", "title": "题", "date": "2024-03-05"})
+    [page] = workspace.pages.all()
+    assert (page.title, page.text, page.date) == (
+        "题",
+        "第一段。\n第二段。",
+        datetime.date(2024, 3, 5),
+    )
+    assert workspace.pages.get([page.id, 99]) == {page.id: page}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_json_lines_as_people_save_them(workspace, tmp_path, encoding):
+    line = json.dumps({"URL": "a", "Text": LONG}, ensure_ascii=False)
+    (tmp_path / "p.JSONL.gz").write_bytes(gzip.compress(f"{line}\r\n\r\n".encode(encoding)))
+    workspace.pages.import_path(tmp_path / "p.JSONL.gz")
+    assert [page.text for page in workspace.pages.all()] == [LONG]
+
+
+def test_a_json_array(workspace, tmp_path):
+    (tmp_path / "p.json").write_text(json.dumps([{"url": "a", "text": "一"}], indent=2))
+    assert workspace.pages.import_path(tmp_path / "p.json").added == 1
+
+
+def test_a_bad_line_is_named_and_the_rest_are_kept(load):
+    report = load({"text": "好"}, {"title": "no text"})
+    assert (report.added, report.problems) == (1, ("pages.jsonl, line 2: no text",))
+
+
+def test_a_file_without_pages_is_refused(load):
+    with pytest.raises(InputError, match=r"holds no pages .*line 1: no text"):
+        load({"body": "text under another name"})
+
+
+def test_only_a_real_change_calls_for_a_build(workspace, load):
+    load({"text": "一"})
+    [first], revision = workspace.pages.all(), workspace.db.revision("pages")
+    assert load({"text": "一"}).unchanged == 1
+    assert workspace.db.revision("pages") == revision
+    assert load({"text": "二"}).updated == 1
+    [second] = workspace.pages.all()
+    assert (second.id, second.digest != first.digest) == (first.id, True)
+    assert workspace.db.revision("pages") != revision
+
+
+def test_a_folder(workspace, tmp_path, kept):
+    folder = tmp_path / "网页"
+    (folder / "inner").mkdir(parents=True)
+    (folder / "a.HTM").write_bytes(article("a").encode("gbk"))
+    (folder / "inner" / "b.txt").write_text(prose("烹饪", 0), "utf-16")
+    (folder / "c.pdf").write_bytes(pdf("c", "A syllabus."))
+    (folder / "._a.html").write_bytes(b"\0")
+    (folder / "photo.png").write_bytes(b"\0")
+    assert workspace.pages.import_path(folder).read == 3
+    assert kept() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("name", ["site.warc", "site.warc.gz"])
+def test_warc_even_when_cut_short(workspace, tmp_path, kept, name):
+    stream = io.BytesIO()
+    writer = WARCWriter(stream, gzip=name.endswith(".gz"))
+    for title, status in (("a", "200 OK"), ("missing", "404 Not Found"), ("cut", "200 OK")):
+        headers = [("Content-Type", "text/html; charset=gbk"), ("Content-Encoding", "gzip")]
+        body = io.BytesIO(gzip.compress(html(prose("天文", title, 99), title=title).encode("gbk")))
+        http = StatusAndHeaders(status, headers, "HTTP/1.1")
+        url = f"http://a.test/{title}"
+        writer.write_record(writer.create_warc_record(url, "response", body, http_headers=http))
+    (tmp_path / name).write_bytes(stream.getvalue()[:-100])
+    assert workspace.pages.import_path(tmp_path / name).rejected == 1
+    assert kept() == ["a"]
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        {"text": LONG, "title": "Another title"},
+        {
+            "text": f"{LONG}\n发布时间：2024-01-02 12:30 来源：某某新闻网 浏览：123",
+            "title": "新星_某某网",
+        },
+        {"text": LONG.replace("有关", "相关", 2), "title": "转载：新星"},
+    ],
+    ids=["retitled", "credited", "edited"],
+)
+def test_a_near_duplicate_is_dropped(load, copy):
+    assert load({"text": LONG, "title": "新星"}, copy).duplicates == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (
+            {"text": f"{LONG}\n本书介绍深度学习的原理。"},
+            {"text": f"{LONG}\n本书来源于宋代的航海记录。"},
+        ),
+        ({"text": f"{LONG}\nBook: Modern Optics"}, {"text": f"{LONG}\nBook: Roman Law"}),
+        ({"text": f"{LONG}\n书名：光学"}, {"text": f"{LONG}\n书名：民法"}),
+        (
+            {"text": f"1\n{LONG}", "title": "第1卷_某某大学出版社"},
+            {"text": f"2\n{LONG}", "title": "第2卷_某某大学出版社"},
+        ),
+    ],
+    ids=["a sentence", "English", "a field", "a title"],
+)
+def test_pages_that_share_only_boilerplate_are_both_kept(load, first, second):
+    assert load(first, second).added == 2
+
+
+def test_a_copy_takes_the_place_of_an_original_that_changes(workspace, load):
+    load({"text": LONG}, {"text": LONG}, {"text": LONG})
+    load({"text": "别的内容"})
+    assert [page.text for page in workspace.pages.all()] == ["别的内容", LONG]
+
+
+def test_what_a_site_repeats_is_left_out(workspace, tmp_path):
+    notice = "本社地址在学院路一号，欢迎来稿，来稿一律不退。"
+    for n in range(5):
+        (tmp_path / f"{n}.html").write_text(html(f"{prose('天文', n)}</p><p>{notice}"), "utf-8")
+    workspace.pages.import_path(tmp_path)
+    assert [page.text for page in workspace.pages.all()] == [prose("天文", n) for n in range(5)]
+
+
+def test_search(workspace, load):
+    load({"text": "恒星 100% Stars"}, {"text": "行星", "title": "恒星与图书"})
+
+    def found(query):
+        return [page.name for page in workspace.pages.search(query)]
+
+    assert found("恒星") == ["1", "0"]
+    assert found("恒星 stars") == found("%") == ["0"]
+    assert found("圖書") == ["1"]
