@@ -54,11 +54,11 @@ class OntologyBuild:
         terms = self.topics.terms()
         for heading in headings.values():
             gathering.admit(named(heading.label, Origin.HEADING))
-        gathering.admit_terms(terms)
+        published = Issued(self.db).subjects()
+        gathering.admit_terms(terms, {subject.id for subject in published})
         gathering.admit_branches(reading)
-        gathering.close()
         doubtful = self._learn(gathering, reading, headings)
-        gathering.admit_former(Issued(self.db).subjects())
+        gathering.admit_former(published)
 
         self.progress.start("Classifying with HermiT")
         hermit = Hermit(self.settings.reasoner_minutes)
@@ -78,12 +78,13 @@ class OntologyBuild:
         ids = placeable(gathering)
         pages = self.topics.term_pages()
         subjects = gathering.taxonomy.subjects.items()
-        learner = Learner(gathering)
+        usage = {id: pages[subject.term] for id, subject in subjects if subject.term in pages}
+        learner = Learner(gathering, usage, ids)
         learner.read(reading)
-        learner.analyse(sorted(ids))
-        learner.shelve({id: used for key, used in headings.items() if (id := gathering.find(key))})
-        learner.compare({id: pages[s.term] for id, s in subjects if s.term in pages}, ids)
+        learner.shelve(headings.values())
+        learner.analyse()
         doubtful = place(gathering, learner.links(), ids, self.settings.confidence)
+        gathering.close()
         define(gathering, learner.splits)
         return doubtful
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from ontoshelf.ontology.ids import to_iri
 from ontoshelf.ontology.model import Link, Subject
 from ontoshelf.ontology.names import ASSERTED_FILE, EQUIVALENT, INFERRED_FILE
 from ontoshelf.ontology.owl.classifying import Inferences
+from ontoshelf.ontology.owl.schema import schema
 from ontoshelf.ontology.owl.statements import describe, describe_link
 from ontoshelf.ontology.parsing import parse_ntriples
 from ontoshelf.ontology.rdf import Statement, flatten, nest, ntriples
@@ -59,7 +61,8 @@ class Built:
         for link in self.inferred_links():
             asserted.unlink(link.child, link.parent)
             inferred += describe_link(link)
-        for name, statements in ((ASSERTED_FILE, describe(asserted)), (INFERRED_FILE, inferred)):
+        stated = itertools.chain(describe(asserted), schema())
+        for name, statements in ((ASSERTED_FILE, stated), (INFERRED_FILE, inferred)):
             text = ntriples(flatten(statements, self.iri, prefix=name[0]))
             (folder / name).write_text(text, "utf-8", newline="\n")
         content = {

@@ -1,6 +1,6 @@
 """Gathers the subjects of a build: one for each thing named, whoever names it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ontoshelf.ontology.hypernyms.reading import Reading
 from ontoshelf.ontology.ids import mint
@@ -19,14 +19,25 @@ def named(label: str, origin: Origin) -> Subject:
     return Subject(mint("name", name_key(label)), (label_of(label),), origin)
 
 
-def with_term(subject: Subject, term: Term) -> Subject:
+def with_synonyms(subject: Subject, names: Iterable[str]) -> Subject:
     known = {name_key(text.value) for text in (*subject.labels, *subject.synonyms)}
-    new = (label_of(name) for name in (term.label, *term.synonyms) if name_key(name) not in known)
-    return subject._replace(
+    new = dict.fromkeys(label_of(name) for name in names if name_key(name) not in known)
+    return subject._replace(synonyms=(*subject.synonyms, *new))
+
+
+def with_term(subject: Subject, term: Term) -> Subject:
+    return with_synonyms(subject, term.synonyms)._replace(
         term=subject.term or term.key,
-        synonyms=(*subject.synonyms, *dict.fromkeys(new)),
         first_seen=subject.first_seen or term.first_seen.isoformat(),
     )
+
+
+def _twin(key: str) -> str:
+    """固体物理 and 固体物理学 are one subject. Shorter pairs, such as 宪法 and 宪法学, are two."""
+    if key.endswith("学科学"):
+        return key.removesuffix("科学")
+    stem = key.removesuffix("学")
+    return key if len(stem) < 4 else stem if stem != key else key + "学"
 
 
 class Gathering:
@@ -50,13 +61,17 @@ class Gathering:
         """Adds a subject unless its name is taken. Returns the id that the name now has."""
         if subject.id in self.taxonomy.subjects:
             return subject.id
-        if known := self.lexicon.find(name_key(subject.label)):
+        key = name_key(subject.label)
+        keys = (key, _twin(key)) if subject.origin is Origin.LEARNED else (key,)
+        if known := next(filter(None, map(self.lexicon.find, keys)), None):
+            self._put(with_synonyms(self.taxonomy.subjects[known], [subject.label]))
             return known
         self._put(subject)
         return subject.id
 
-    def admit_terms(self, terms: Iterable[Term]) -> None:
-        for term in terms:
+    def admit_terms(self, terms: Iterable[Term], published: Collection[str]) -> None:
+        """Of two names for one subject, the one whose IRI has been published goes first."""
+        for term in sorted(terms, key=lambda t: named(t.label, Origin.LEARNED).id not in published):
             id = self.admit(named(term.label, Origin.LEARNED))
             self._put(with_term(self.taxonomy.subjects[id], term))
 
@@ -80,7 +95,7 @@ class Gathering:
         return in_use(self.taxonomy.subjects, self.lexicon.find(key))
 
     def close(self) -> None:
-        """Ends the gathering, by carrying out the decisions that take subjects out of use."""
+        """Takes subjects out of use. It comes after placing, so that their children can move up."""
         retired = retire(self.taxonomy, self.rulings)
         if retired is not self.taxonomy:
             self.taxonomy, self.lexicon = retired, Lexicon(retired)

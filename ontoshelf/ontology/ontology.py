@@ -1,27 +1,39 @@
-"""A workspace's ontology."""
+"""A workspace's ontology. rdflib, pySHACL and scipy are imported by the methods that need them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ontoshelf.db.database import Database
+from ontoshelf.ontology.built import Built
+from ontoshelf.ontology.explaining import Explainer, Explanation
 from ontoshelf.ontology.gathering import Gathering
+from ontoshelf.ontology.history import Comparison, compare_snapshots
+from ontoshelf.ontology.owl.hermit import Hermit
 from ontoshelf.ontology.review.decisions import Decisions
+from ontoshelf.ontology.review.review import Review
 from ontoshelf.ontology.schemes.importing import SchemeReport, import_scheme
 from ontoshelf.ontology.schemes.store import Schemes
 from ontoshelf.ontology.settings import OntologySettings
+from ontoshelf.ontology.tree import Branch, tree
 from ontoshelf.progress import Progress
 
 if TYPE_CHECKING:
     from ontoshelf.catalog.catalog import Catalog
     from ontoshelf.crawler.pages import Pages
     from ontoshelf.ontology.build import OntologyReport
+    from ontoshelf.ontology.exchange.exporting import ExportReport
+    from ontoshelf.ontology.exchange.returning import ReturnReport
+    from ontoshelf.ontology.validating import Validation
     from ontoshelf.topics.topics import Topics
 
 
 class Ontology:
+    """`built` gives the ontology's folder in the latest snapshot."""
+
     def __init__(
         self,
         db: Database,
@@ -29,11 +41,15 @@ class Ontology:
         settings: OntologySettings,
         progress: Progress,
     ) -> None:
-        self.base = settings.base
-        self.schemes = Schemes(db)
+        load = lru_cache(maxsize=1)(Built.load)  # a snapshot never changes
+        self._built: Callable[[], Built] = lambda: load(built())
         self._db = db
+        self._decisions = Decisions(db)
         self._settings = settings
         self._progress = progress
+        self.base = settings.base
+        self.schemes = Schemes(db)
+        self.review = Review(self._decisions, self._built)
 
     def import_scheme(self, path: str | Path, name: str | None = None) -> SchemeReport:
         """Reads SKOS, OWL or a table. A new version of a scheme replaces the old one."""
@@ -46,10 +62,62 @@ class Ontology:
         return {label.value for subject in subjects for label in subject.labels}
 
     def build(self, folder: Path, topics: Topics, pages: Pages, catalog: Catalog) -> OntologyReport:
+        """One stage of `Workspace.build`."""
         from ontoshelf.ontology.build import OntologyBuild
 
         stage = OntologyBuild(self._db, topics, pages, catalog, self._settings, self._progress)
         return stage.run(self._gathering(), folder)
 
+    def tree(self, top: str | None = None, depth: int = 1) -> list[Branch]:
+        return tree(self._built(), top, depth)
+
+    def export(
+        self, path: str | Path, *, branch: str | None = None, inferred: bool = True
+    ) -> ExportReport:
+        """Writes one self-contained OWL 2 DL file, in the syntax that its extension names."""
+        from ontoshelf.ontology.exchange.exporting import Exports
+
+        self._progress.start(f"Writing {Path(path).name}")
+        return Exports(self._db).write_owl(self._built(), Path(path), branch, inferred)
+
+    def export_skos(self, path: str | Path, *, branch: str | None = None) -> ExportReport:
+        from ontoshelf.ontology.exchange.exporting import write_skos
+
+        self._progress.start(f"Writing {Path(path).name}")
+        return write_skos(self._built(), Path(path), branch)
+
+    def import_edited(
+        self, path: str | Path, *, apply: bool = True, force: bool = False, by: str | None = None
+    ) -> ReturnReport:
+        """Takes the changes in an exported file as one decision. A mass deletion needs `force`."""
+        from ontoshelf.ontology.exchange.exporting import Exports
+        from ontoshelf.ontology.exchange.returning import take_back
+
+        self._progress.start(f"Comparing {Path(path).name}")
+        return take_back(
+            Path(path), Exports(self._db), self._decisions, by, apply=apply, force=force
+        )
+
+    def validate(
+        self, path: str | Path | None = None, *, shapes: Iterable[str | Path] = ()
+    ) -> Validation:
+        """Checks the latest snapshot or a file, by the built-in shapes and any others given."""
+        from ontoshelf.ontology.validating import validate_built, validate_file
+
+        self._progress.start("Validating")
+        more = list(map(Path, shapes))
+        return validate_file(Path(path), more) if path else validate_built(self._built(), more)
+
+    def explain(self, subject: str, parent: str | None = None) -> list[Explanation]:
+        self._progress.start("Explaining")
+        hermit = Hermit(self._settings.reasoner_minutes)
+        return Explainer(self._built(), hermit).explain(subject, parent)
+
+    def diff(
+        self, history: Sequence[Path], older: str | None = None, newer: str | None = None
+    ) -> Comparison:
+        """Compares two of `Workspace.snapshots.history()`, by name. By default, the last two."""
+        return compare_snapshots(history, older, newer)
+
     def _gathering(self) -> Gathering:
-        return Gathering(self.schemes.all(), Decisions(self._db).rulings())
+        return Gathering(self.schemes.all(), self._decisions.rulings())

@@ -16,6 +16,7 @@ SUFFIXES = {".ttl", ".n3", ".nt", ".jsonld", ".rdf", ".rdfs", ".owl", ".xml", ".
 UNNAMED = "http://unnamed.invalid/"  # the base of relative IRIs, wherever the file lies
 _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|[\w:]+\s+xml)")
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
+_ROOT = re.compile(r"</?rdf:RDF[\s>]")
 _OTHER_OWL = re.compile(r"^\s*(<Ontology\b|Prefix\(|Ontology\(|Prefix:|Ontology:)", re.MULTILINE)
 _PLAIN = {XSD + "string", RDF + "langString", RDF + "PlainLiteral"}
 
@@ -28,6 +29,8 @@ def parse_file(path: Path) -> list[Triple]:
     syntax = ox.RdfFormat.JSON_LD if path.suffix.lower() == ".jsonld" else ox.RdfFormat.TURTLE
     if _XML.match(text):
         syntax = ox.RdfFormat.RDF_XML
+        if len(_ROOT.findall(text)) == 1:  # never closed, which the parser would not mind
+            raise InputError(f"{path.name} is not valid RDF/XML: it was cut short. Save it again.")
         text = _DECLARATION.sub("", text)  # it may name the encoding that has just been undone
     try:
         return list(dict.fromkeys(_triples(ox.parse(text, syntax, base_iri=UNNAMED))))

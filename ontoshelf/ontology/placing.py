@@ -5,9 +5,12 @@ from collections.abc import Iterable, Mapping
 from ontoshelf.ontology.gathering import Gathering
 from ontoshelf.ontology.model import Link, Origin
 from ontoshelf.ontology.rdf import mentioned
+from ontoshelf.ontology.review.retiring import in_use
 from ontoshelf.ontology.taxonomy import Taxonomy
 
 MOST_PARENTS = 3
+# These place a subject that has no parent, but are too weak to give it another.
+CIRCUMSTANTIAL = {"pages", "co-occurrence", "scope", "conjunct", "theme"}
 WORTH_A_LOOK = 0.3  # a less confident link is not even put to a cataloguer
 
 
@@ -15,6 +18,7 @@ def placeable(gathering: Gathering) -> set[str]:
     """The subjects whose parents may be learned: those that no person has placed."""
     taxonomy = gathering.taxonomy
     settled = {id for axiom in taxonomy.axioms for id in mentioned(axiom[:1])}
+    settled = {id for id in settled if id in taxonomy.subjects and taxonomy.subjects[id].scheme}
     settled |= gathering.rulings.placed
     settled.update(x.child for x in taxonomy.all_links() if x.origin is not Origin.CATALOGUER)
     # A classification's main classes are meant to have no parent.
@@ -22,7 +26,7 @@ def placeable(gathering: Gathering) -> set[str]:
     return {
         id
         for id, subject in taxonomy.subjects.items()
-        if id not in settled and subject.origin is not Origin.OUTLINE and not subject.deprecated
+        if id not in settled and subject.origin is not Origin.OUTLINE
     }
 
 
@@ -33,7 +37,9 @@ def place(gathering: Gathering, links: Iterable[Link], ids: set[str], sure: floa
     for link in links:
         if link.child not in ids or not gathering.rulings.allows(link.child, link.parent):
             continue
-        if link.confidence >= sure and len(taxonomy.parents(link.child)) < MOST_PARENTS:
+        is_circumstantial = CIRCUMSTANTIAL.issuperset(piece.kind for piece in link.evidence)
+        room = 1 if is_circumstantial else MOST_PARENTS
+        if link.confidence >= sure and len(taxonomy.parents(link.child)) < room:
             taxonomy.link(link)
         elif link.confidence >= WORTH_A_LOOK:
             doubtful.append(link)
@@ -54,6 +60,7 @@ def define(gathering: Gathering, splits: Mapping[str, tuple[str, str]]) -> None:
     taken = set()
     for id, (head, key) in sorted(splits.items()):
         modifier = gathering.find(key)
+        head = in_use(taxonomy.subjects, head) or ""
         if not modifier or id in gathering.rulings.undefined or head not in taxonomy.parents(id):
             continue
         if (head, modifier) not in taken and modifier not in (id, head):

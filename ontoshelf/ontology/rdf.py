@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 
+from ontoshelf.errors import InputError
 from ontoshelf.ontology.model import Text
 from ontoshelf.ontology.names import EQUIVALENT, OWL, RDF, SUBCLASS, TYPE
 
@@ -109,7 +110,14 @@ def flatten(
 
 
 def nest(triples: Iterable[Triple]) -> list[Statement]:
-    """The reverse of `flatten`. Raises RecursionError if blank nodes contain each other."""
+    """The reverse of `flatten`."""
+    try:
+        return _nest(triples)
+    except RecursionError:
+        raise InputError("A class expression contains itself. Correct the file.") from None
+
+
+def _nest(triples: Iterable[Triple]) -> list[Statement]:
     named: list[Triple] = []
     about: dict[str, list[tuple[str, str | Text]]] = defaultdict(list)
     inner: set[str | Text] = set()

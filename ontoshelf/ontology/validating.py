@@ -55,7 +55,7 @@ def validate_file(path: Path, shapes: Iterable[Path] = ()) -> Validation:
 def _with_neighbours(built: Built, ids: Collection[str]) -> Iterator[Statement]:
     """The subjects, and as much of those that they refer to as the shapes ask about."""
     taxonomy = built.classified
-    others = set()
+    others: set[str] = set()
     for id in ids:
         yield from describe_class(taxonomy, id)
         others.update(taxonomy.parents(id), [taxonomy.subjects[id].successor])

@@ -11,7 +11,7 @@ Claims = Iterator[tuple[str, list[str], list[str]]]
 
 _NUMBER = r"[\d一二两三四五六七八九十几多]+"
 _BRANCH = r"(?:二级学科|分支学科|学科分支|子学科|子领域|分支领域|分支|学科方向|研究方向)"
-_SCOPE = r"(?:研究(?:领域|范围|内容)|方向|领域|理论(?:体系)?)"
+_SCOPE = r"(?:研究(?:领域|范围|内容)|方向|领域)"
 _FILLER = r"(?:的|之|主要|重要|核心|具体|通常|一般|目前|大致|传统上|又|还|也|可以?|共|则)*"
 _ASIDE = re.compile(r"[（(][^（）()]*[）)]|[“”\"《》\s]")
 _ENUMERATOR = re.compile(r"^(?:\d+[.、．)）]|[①-⑳])")
@@ -58,7 +58,7 @@ def _included(text: str, context: str, phrases: Phrases) -> Claims:
         *earlier, owner = _CLAUSE.split(text[: cue.start()])
         rest = text[cue.end() :]
         counted = cue["counted"] or re.match(rf"[^，。]*?(?:等|{_NUMBER}个){_BRANCH}", rest)
-        kind = "branch" if cue["branch"] or counted else "scope" if cue["scope"] else "includes"
+        kind = "branches" if cue["branch"] or counted else "scope" if cue["scope"] else "includes"
         if not _SELF.fullmatch(owner):
             upper = _owners(owner, phrases)
         elif kind == "includes":

@@ -1,5 +1,6 @@
 """One confidence for a link, from all the evidence for it and against it."""
 
+import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -7,6 +8,8 @@ from collections.abc import Iterable
 from ontoshelf.ontology.model import Evidence, Link, Origin
 
 MOST_OF_A_KIND = 3
+LISTED_TOGETHER = 0.4  # the chance that two subjects in one list are siblings
+FROM_LISTS = {"examples", "mention", "includes", "scope"}
 
 
 def combined(evidence: Iterable[Evidence]) -> float:
@@ -29,6 +32,11 @@ class Candidates:
 
     def __init__(self) -> None:
         self._evidence: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
+        self._siblings: Counter[tuple[str, str]] = Counter()
+
+    def add_list(self, ids: Iterable[str]) -> None:
+        """That mammals and birds stand side by side tells against one being the other."""
+        self._siblings.update(itertools.permutations(set(ids), 2))
 
     def add(self, child: str, parent: str, evidence: Evidence) -> None:
         if child == parent:
@@ -43,14 +51,22 @@ class Candidates:
     def links(self) -> list[Link]:
         """The most confident first."""
         chances = {ends: combined(evidence) for ends, evidence in self._evidence.items()}
+        for ends, evidence in self._evidence.items():
+            if FROM_LISTS.issuperset(piece.kind for piece in evidence):
+                times = min(self._siblings[ends], MOST_OF_A_KIND)
+                chances[ends] = against(chances[ends], 1 - (1 - LISTED_TOGETHER) ** times)
         links = (
             Link(
                 child,
                 parent,
                 Origin.LEARNED,
-                round(against(chances[child, parent], chances.get((parent, child), 0.0)), 2),
+                _rounded(against(chances[child, parent], chances.get((parent, child), 0.0))),
                 tuple(sorted(evidence, key=lambda piece: -piece.weight)),
             )
             for (child, parent), evidence in self._evidence.items()
         )
         return sorted(links, key=lambda link: (-link.confidence, link.child, link.parent))
+
+
+def _rounded(confidence: float) -> float:
+    return min(round(confidence, 2), 0.99)  # certainty is for people's links

@@ -1,6 +1,5 @@
 """Evidence from which pages use a subject's name."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
@@ -41,9 +40,9 @@ def included(usage: Usage, children: Collection[str], parents: Collection[str]) 
         sizes = own[start : start + BLOCK, None]
         scores = subsumption(together, sizes, other, len(pages)) * (other > 1.5 * sizes)
         for at, best in enumerate(scores.argmax(axis=1)):
-            if scores[at, best] >= 0.3:
-                sentence = f"{together[at, best]:.0f}/{sizes[at, 0]:.0f}"
-                weight = round(0.6 * float(scores[at, best]), 2)
+            if scores[at, best] >= 0.4:
+                sentence = f"{together[at, best]:.0f} of its {sizes[at, 0]:.0f} pages name both"
+                weight = round(0.8 * float(scores[at, best]), 2)
                 yield rows[start + at], columns[best], Evidence("co-occurrence", weight, sentence)
 
 
@@ -54,19 +53,3 @@ def _matrix(ids: list[str], usage: Usage, pages: list[int]) -> sparse.csr_array:
     ]
     at = np.array(cells, dtype=np.int32).reshape(-1, 2).T
     return sparse.csr_array((np.ones(len(cells), np.float32), tuple(at)), (len(ids), len(pages)))
-
-
-def confined(usage: Usage, fields: Mapping[int, tuple[str, Evidence]]) -> Found:
-    """A subject that is named mostly on the pages about one field belongs to that field."""
-    for id, pages in usage.items():
-        counts = Counter(fields[page][0] for page in pages if page in fields)
-        for field, count in counts.items():
-            if 2 * count > len(pages):
-                evidence = next(
-                    fields[p][1] for p in pages if p in fields and fields[p][0] == field
-                )
-                yield (
-                    id,
-                    field,
-                    evidence._replace(weight=round(evidence.weight * count / len(pages), 2)),
-                )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ontoshelf.ontology.hypernyms.mention import Mention, excerpt
 from ontoshelf.ontology.hypernyms.phrases import Phrases
+from ontoshelf.text.stopwords import STOPWORDS
 from ontoshelf.topics.terms.spelling import join
 
 _BRANCH = r"(?:sub-?)?(?:branch|field|discipline|area|specialty|speciality|division)"
@@ -45,7 +46,7 @@ Claims = Iterator[tuple[str, list[str], list[str]]]
 def _examples(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
     """Sciences such as physics and chemistry."""
     if branches := _BRANCHES_OF.search(left):
-        yield "branch", _list_after(right, phrases), [branches[1]]
+        yield "branches", _list_after(right, phrases), [branches[1]]
     elif words := phrases.ending(left[-100:]):
         # In "the growth of cities, including crime", the list may belong to either noun.
         is_loose = cue != "such as" or _PREPOSITION.search(left.removesuffix(join(words)))
@@ -77,16 +78,20 @@ def _definition(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
     words, following = phrases.opening(right[branch.end() if branch else 0 :][:100])
     if branch:
         yield "branch", names, phrases.readings(words)
-    elif following != "'s":
+    elif following != "'s" and not following[:1].isupper():
         is_loose = following == "of" or cue.endswith("the")
         yield "mention" if is_loose else "definition", names, phrases.readings(words)
 
 
 def _list_after(text: str, phrases: Phrases) -> list[str]:
-    found = []
+    found: list[str] = []
     pieces = _ITEMS.split(text)
     for separator, piece in zip([",", *pieces[1::2]], pieces[::2], strict=True):
+        if separator.startswith(", ") and len(found) < 2:
+            break  # ", and" after one item begins a clause
         words, following = phrases.opening(_ARTICLE.sub("", piece)[:100])
+        if piece.isalpha() and piece not in STOPWORDS:
+            words, following = [piece], ""  # an item, whatever its usual tag: lead, orange
         if words and following != "of":
             found.append(join(words))
         if following or separator != ",":

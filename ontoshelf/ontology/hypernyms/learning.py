@@ -1,119 +1,155 @@
-"""Weighs every kind of evidence for the subjects that no scheme has placed."""
+"""Weighs every kind of evidence for the subjects that no person has placed."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable
+from functools import cache
+from itertools import filterfalse
 
 from ontoshelf.ontology.gathering import Gathering
 from ontoshelf.ontology.headings import Heading, main_heading
-from ontoshelf.ontology.hypernyms import distribution, heads
+from ontoshelf.ontology.hypernyms import heads
+from ontoshelf.ontology.hypernyms.agreement import Fields, Shelves
 from ontoshelf.ontology.hypernyms.confidence import Candidates
+from ontoshelf.ontology.hypernyms.distribution import Usage, included
 from ontoshelf.ontology.hypernyms.mention import Mention
 from ontoshelf.ontology.hypernyms.reading import Reading, Source
 from ontoshelf.ontology.hypernyms.sections import page_subject
-from ontoshelf.ontology.hypernyms.shelving import Shelves
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Evidence, Link, Origin, tidy
+from ontoshelf.ontology.schemes.outline import DISCIPLINES
 from ontoshelf.text.folding import has_han
-from ontoshelf.topics.terms import chinese_words, english_words
 from ontoshelf.topics.terms.roles import is_generic
+from ontoshelf.topics.terms.spelling import parts
 
-# The share of links that are right when one sentence of the kind is all their evidence.
+# About the share of links that are right when one sentence of the kind is all their evidence.
 WEIGHTS = {
     "section": 0.95,
+    "subsection": 0.85,
     "branch": 0.85,
-    "subsection": 0.8,
+    "branches": 0.8,
     "definition": 0.75,
-    "scope": 0.72,
+    "scope": 0.7,
     "examples": 0.6,
     "includes": 0.6,
     "setting": 0.6,
     "mention": 0.35,
 }
-CONFINED = 0.6
-_FIELDS = (*chinese_words.FIELD_ENDINGS, *english_words.FIELD_ENDINGS)
+# A field lists among its concerns what it only borrows, as 采矿工程 does 流体力学.
+LISTS = {"branches", "scope", "includes"}
+DOUBT = 0.5
+CONJUNCT = 0.72
+_PROPER = re.compile(r"(?:^| )[A-Z][a-z]+$")
 
 
 class Learner:
-    def __init__(self, gathering: Gathering) -> None:
+    def __init__(self, gathering: Gathering, usage: Usage, ids: set[str]) -> None:
+        """Learns parents for `ids`."""
         self._gathering = gathering
         self._subjects = gathering.taxonomy.subjects
+        self._usage = usage
+        self._ids = ids
         self._candidates = Candidates()
-        self._keys: dict[str, str] = {}
-        self._fields: dict[int, tuple[str, Evidence]] = {}
+        self._find = cache(self._definite)
         self.splits: dict[str, tuple[str, str]] = {}  # a compound's head, and its modifier's key
 
     def read(self, reading: Reading) -> None:
+        """The evidence of pages: what their sentences say, and which subjects they share."""
+        titled = {}
         for source, mentions in reading:
             for mention in mentions:
                 self._claim(mention, source)
-            field = self.parent(self._key(page_subject(source.title)))
-            if field and self._is_field(field):
-                evidence = Evidence("page", CONFINED, source.title, source.url, source.date)
-                self._fields[source.page] = field, evidence
-
-    def shelve(self, headings: Mapping[str, Heading]) -> None:
-        """`headings` are by their subjects' ids."""
-        shelves = Shelves(self._gathering.taxonomy)
-        for id, heading in headings.items():
-            if main := self.parent(name_key(main_heading(heading.label))):
-                self._candidates.add(id, main, Evidence("subdivision", 0.95))
-            # An English book's number may be the Library of Congress's, which looks like 中图法.
-            found = shelves.class_of(heading.numbers)
-            if found and (
-                has_han(heading.label) or self._subjects[found[0]].origin is Origin.SCHEME
-            ):
+            if (field := self._find(page_subject(source.title))) and self._is_field(field):
+                titled[source.page] = field, Evidence("pages", 0, url=source.url, date=source.date)
+        fields = Fields(self._gathering.taxonomy, titled)
+        for id in sorted(self._ids.intersection(self._usage)):
+            if found := fields.field_of(self._usage[id], is_field=self._is_field(id)):
                 self._candidates.add(id, *found)
+        parents = [id for id in self._usage if self._is_field(id) and self._find(self._label(id))]
+        for child, parent, evidence in included(self._usage, self._ids & set(parents), parents):
+            self._candidates.add(child, parent, evidence)
 
-    def analyse(self, ids: Iterable[str]) -> None:
-        for id in ids:
-            key = name_key(self._subjects[id].label)
-            for reading in heads.readings(key, lambda name: bool(self.parent(self._key(name)))):
-                parent = str(self.parent(self._key(reading.parent)))
-                self._candidates.add(id, parent, Evidence(reading.kind, reading.weight))
+    def shelve(self, headings: Iterable[Heading]) -> None:
+        """The evidence of the catalogue."""
+        shelves = Shelves(self._gathering.taxonomy)
+        for heading in headings:
+            id = self._gathering.lexicon.find(name_key(heading.label))
+            if id not in self._ids:
+                continue
+            if main := self._gathering.lexicon.find(name_key(main_heading(heading.label))):
+                self._candidates.add(id, main, Evidence("subdivision", 0.95))
+            if found := shelves.class_of(heading.numbers):
+                # An English book's may be a Library of Congress number, which looks the same.
+                is_imported = self._subjects[found[0]].origin is Origin.SCHEME
+                if is_imported or has_han(heading.label):
+                    self._candidates.add(id, *found)
+
+    def analyse(self) -> None:
+        """The evidence of the names themselves."""
+        for id in sorted(filterfalse(self._is_proper, self._ids)):
+            for reading in heads.readings(name_key(self._label(id)), self._is_subject):
+                parent = str(self._find(reading.parent))
+                weight = reading.weight * (DOUBT if self._is_proper(parent) else 1)
+                self._candidates.add(id, parent, Evidence(reading.kind, weight))
                 if reading.modifier:
                     self.splits[id] = parent, name_key(reading.modifier)
-
-    def compare(self, usage: distribution.Usage, ids: set[str]) -> None:
-        parents = [id for id in usage if self._is_field(id)]
-        for child, parent, evidence in distribution.included(usage, ids, parents):
-            self._candidates.add(child, parent, evidence)
-        for child, parent, evidence in distribution.confined(usage, self._fields):
-            self._candidates.add(child, parent, evidence)
+        for id, subject in self._subjects.items():
+            if id in self._ids or subject.scheme == DISCIPLINES:
+                for part in self._long_names(heads.covered(name_key(subject.label))):
+                    self._candidates.add(part, id, Evidence("conjunct", CONJUNCT))
 
     def links(self) -> list[Link]:
         return self._candidates.links()
 
-    def parent(self, key: str) -> str | None:
-        """The subject of that name, unless the name could head anything, as 理论 could."""
-        id = self._gathering.find(key)
-        if id and is_generic(key):
+    def _definite(self, name: str) -> str | None:
+        """The subject of that name, unless it is one that could head anything, such as 理论."""
+        key = name_key(name)
+        id = self._gathering.lexicon.find(key)
+        if id and is_vague(key):
             subject = self._subjects[id]
             is_chosen = subject.origin in (Origin.OUTLINE, Origin.CATALOGUER)
             return id if is_chosen or (subject.scheme and not subject.notation) else None
         return id
 
+    def _is_subject(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def _label(self, id: str) -> str:
+        return self._subjects[id].label
+
     def _is_field(self, id: str) -> bool:
-        subject = self._subjects[id]
-        return bool(subject.scheme) or name_key(subject.label).endswith(_FIELDS)
+        return bool(self._subjects[id].scheme) or heads.is_field(self._label(id).casefold())
 
     def _claim(self, mention: Mention, source: Source) -> None:
-        if parent := self._first_parent(mention.upper):
+        parent = next(filter(None, map(self._find, mention.upper)), None)
+        children = [id for name in mention.lower for id in self._named_by(name)]
+        self._candidates.add_list(children)
+        if parent is None:
+            return
+        for child in children:
             weight = WEIGHTS[mention.kind]
-            evidence = Evidence(
-                mention.kind, weight, tidy(mention.sentence), source.url, source.date
-            )
-            for name in mention.lower:
-                for child in self._children(self._key(name)):
-                    self._candidates.add(child, parent, evidence)
+            if mention.kind in LISTS and self._is_commoner(child, parent):
+                weight *= DOUBT
+            if self._is_proper(parent) and not self._is_proper(child):
+                weight *= DOUBT
+            sentence = tidy(mention.sentence)
+            evidence = Evidence(mention.kind, weight, sentence, source.url, source.date)
+            self._candidates.add(child, parent, evidence)
 
-    def _first_parent(self, names: Iterable[str]) -> str | None:
-        return next(filter(None, (self.parent(self._key(name)) for name in names)), None)
+    def _named_by(self, name: str) -> list[str]:
+        return [whole] if (whole := self._find(name)) else self._long_names(heads.conjuncts(name))
 
-    def _children(self, key: str) -> list[str]:
-        if whole := self.parent(key):
-            return [whole]
-        return [id for part in heads.conjuncts(key) if len(part) > 2 and (id := self.parent(part))]
+    def _long_names(self, parts: Iterable[str]) -> list[str]:
+        return [id for part in parts if len(part) > 2 and (id := self._find(part))]
 
-    def _key(self, name: str) -> str:
-        if name not in self._keys:
-            self._keys[name] = name_key(name)
-        return self._keys[name]
+    def _is_proper(self, id: str) -> bool:
+        """George Fox is no fox. Only running text shows this, for headings all take capitals."""
+        subject = self._subjects[id]
+        return subject.origin is Origin.LEARNED and bool(_PROPER.search(subject.label))
+
+    def _is_commoner(self, id: str, other: str) -> bool:
+        own, others = (len(self._usage.get(subject, ())) for subject in (id, other))
+        return own > max(2, 1.5 * others)
+
+
+def is_vague(key: str) -> bool:
+    return is_generic(key) or (not heads.is_field(key) and all(map(is_generic, parts(key))))

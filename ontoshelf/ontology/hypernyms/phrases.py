@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ontoshelf.topics.terms.roles import Roles
+from ontoshelf.topics.terms.roles import Roles, is_generic
 from ontoshelf.topics.terms.spelling import join, tokens
 
 _NOMINAL = "navbcs"
@@ -38,7 +38,7 @@ class Phrases:
         found = []
         for start, word in enumerate(words):
             found.append(join(words[start:]))
-            if self._roles[word] not in _MODIFIER or len(word) == 1:
+            if self._roles[word] not in _MODIFIER or len(word) == 1 or is_generic(word):
                 break
         return found
 

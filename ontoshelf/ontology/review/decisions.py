@@ -3,6 +3,7 @@
 import datetime
 import getpass
 import json
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,12 +12,15 @@ from ontoshelf.errors import InputError, NotFoundError
 from ontoshelf.ontology.model import Evidence, tidy
 from ontoshelf.ontology.review.rulings import Action, Edit, Rulings
 
-_COLUMNS = "id, summary, made_by, made_at, undone_by, undone_at"
+_COLUMNS = "id, action, names, made_by, made_at, undone_by, undone_at"
+_BEFORE_THE_REST = {"rename": "to", "merge": "into", "deprecate": "for", "synonym": "as"}
 
 
 @dataclass(frozen=True)
 class Decision:
     id: int
+    action: str  # the name of the method of `Review`, or "import"
+    names: tuple[str, ...]  # the labels of its arguments, or the file's name
     summary: str
     made_by: str
     made_at: str
@@ -30,7 +34,7 @@ class Decisions:
 
     def all(self) -> list[Decision]:
         rows = self._db.execute(f"SELECT {_COLUMNS} FROM decisions ORDER BY id")
-        return [Decision(*row) for row in rows]
+        return list(map(_decision, rows))
 
     def rulings(self) -> Rulings:
         rulings = Rulings()
@@ -41,9 +45,17 @@ class Decisions:
             rulings.apply((Edit(Action(a), *rest) for a, *rest in json.loads(edits)), evidence)
         return rulings
 
-    def add(self, summary: str, edits: Sequence[Edit], by: str | None) -> Decision:
-        sql = "INSERT INTO decisions (summary, edits, made_by, made_at) VALUES (?, ?, ?, ?)"
-        row = (summary, json.dumps(edits, ensure_ascii=False), *_signature(by))
+    def add(
+        self, action: str, names: Sequence[str], edits: Sequence[Edit], by: str | None
+    ) -> Decision:
+        sql = (
+            "INSERT INTO decisions (action, names, edits, made_by, made_at) VALUES (?, ?, ?, ?, ?)"
+        )
+        row = (
+            action,
+            *(json.dumps(x, ensure_ascii=False) for x in (names, edits)),
+            *_signature(by),
+        )
         with self._db.transaction():
             self._db.touch("ontology")
             return self._get(self._db.execute(sql, row).lastrowid)
@@ -65,8 +77,15 @@ class Decisions:
     def _get(self, id: int | None) -> Decision:
         sql = f"SELECT {_COLUMNS} FROM decisions WHERE id = ?"
         if row := self._db.execute(sql, [str(id)]).fetchone():
-            return Decision(*row)
+            return _decision(row)
         raise NotFoundError(f"There is no decision {id}. `ontoshelf review log` lists them.")
+
+
+def _decision(row: sqlite3.Row) -> Decision:
+    id, action, encoded, *signatures = row
+    first, *rest = names = tuple(json.loads(encoded))
+    tail = f" {_BEFORE_THE_REST.get(action, 'under')} {', '.join(rest)}" if rest else ""
+    return Decision(id, action, names, f"{action} {first}{tail}", *signatures)
 
 
 def _signature(by: str | None) -> tuple[str, str]:

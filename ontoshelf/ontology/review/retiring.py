@@ -11,7 +11,7 @@ from ontoshelf.ontology.taxonomy import Taxonomy
 def in_use(subjects: Mapping[str, Subject], id: str | None) -> str | None:
     """The subject itself or, once it is deprecated, the last of its successors."""
     seen = set()
-    while id in subjects and id not in seen:
+    while id and id in subjects and id not in seen:
         if not subjects[id].deprecated:
             return id
         seen.add(id)

@@ -1,6 +1,6 @@
 """What the cataloguers' decisions add up to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ontoshelf.ontology.model import Evidence, Link, Origin, Subject, Text
 from ontoshelf.ontology.parsing import parse_ntriples
 from ontoshelf.ontology.rdf import Statement, nest
+from ontoshelf.ontology.taxonomy import Taxonomy
 
 
 class Action(StrEnum):
@@ -32,6 +33,14 @@ class Edit(NamedTuple):
     action: Action
     subject: str
     value: Any = None
+
+
+def keep(*subjects: Subject) -> list[Edit]:
+    """What a decision speaks of must outlast its texts. A scheme's classes last as it does."""
+    return [Edit(Action.KEEP, subject.id, subject) for subject in subjects if not subject.scheme]
+
+
+_SETS = ("dropped", "merged", "refused", "placed", "undefined")
 
 
 @dataclass
@@ -60,6 +69,22 @@ class Rulings:
             else:
                 self._describe(action, id, value)
 
+    def holds(self, edits: Iterable[Edit]) -> bool:
+        """Whether these edits are in force already."""
+        alone = Rulings()
+        alone.apply(edits, Evidence("", 1.0))
+        return (
+            alone.kept.keys() <= self.kept.keys()
+            and self.dropped.isdisjoint(alone.kept)
+            and alone.links.keys() <= self.links.keys()
+            and alone.axioms.items() <= self.axioms.items()
+            and all(
+                _within(*pair)
+                for pair in ((alone.changes, self.changes), (alone.synonyms, self.synonyms))
+            )
+            and all(getattr(alone, name) <= getattr(self, name) for name in _SETS)
+        )
+
     def amended(self, subject: Subject) -> Subject:
         if subject.id in self.changes:
             subject = subject._replace(**self.changes[subject.id])
@@ -68,13 +93,26 @@ class Rulings:
             subject = subject._replace(synonyms=tuple(sorted(synonyms - set(subject.labels))))
         return subject
 
+    def over(self, taxonomy: Taxonomy) -> Taxonomy:
+        """A built taxonomy as it will roughly be once the latest decisions are built too."""
+        result = Taxonomy(self.kept | taxonomy.subjects, dict(taxonomy.links))
+        for id in result.subjects.keys() & {*self.changes, *self.synonyms}:
+            result.add(self.amended(result.subjects[id]))
+        for id in {*self.placed, *(child for child, _ in (*self.refused, *self.links))}:
+            links = taxonomy.parents(id).items()
+            result.links[id] = {parent: link for parent, link in links if self.allows(id, parent)}
+        for link in self.links.values():
+            result.link(link)
+        dropped = self.dropped.intersection(result.subjects)
+        return result.without(dropped) if dropped else result
+
     def allows(self, child: str, parent: str) -> bool:
         """Whether a link that no cataloguer made may stand."""
         return child not in self.placed and (child, parent) not in self.refused
 
     def _admit(self, action: Action, id: str, value: Any) -> None:
         if action == Action.KEEP:
-            self.kept.setdefault(id, Subject.from_json(value))
+            self.kept.setdefault(id, Subject.from_json(list(value)))
             self.dropped.discard(id)
         else:
             (self.dropped if action == Action.DROP else self.undefined).add(id)
@@ -103,3 +141,7 @@ class Rulings:
         else:
             changes.update(deprecated=action != Action.RESTORE, successor=value or "")
             (self.merged.add if action == Action.MERGE else self.merged.discard)(id)
+
+
+def _within(some: Mapping[str, Mapping[Any, Any]], every: Mapping[str, Mapping[Any, Any]]) -> bool:
+    return all(own.items() <= every.get(id, {}).items() for id, own in some.items())

@@ -18,12 +18,13 @@ def outline() -> Scheme:
     scheme = Scheme("outline")
     table = resources.files(__package__).joinpath("outline.tsv").read_text("utf-8")
     for line in table.splitlines():
-        notation, chinese, english = line.split("\t")
+        notation, chinese, english, *synonyms = line.split("\t")
         id = outline_id(notation)
         scheme.subjects[id] = Subject(
             id,
             (Text(chinese, "zh"), Text(english, "en")),
             Origin.OUTLINE,
+            tuple(Text(synonym, "zh") for synonym in synonyms),
             notation=notation,
             scheme=DISCIPLINES if notation.isdigit() else MAIN_CLASSES,
         )

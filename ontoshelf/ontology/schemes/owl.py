@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ontoshelf.ontology.model import Text
 from ontoshelf.ontology.names import CLASS, LABEL, OS, OWL, RDFS, SUBCLASS, THING, TYPE
 from ontoshelf.ontology.owl.declarations import undeclared
+from ontoshelf.ontology.owl.normal import normal
 from ontoshelf.ontology.owl.vocabulary import (
     DATA_PROPERTY,
     DECLARATIONS,
@@ -31,7 +32,7 @@ def classes(triples: Sequence[Triple], resources: Resources) -> set[str]:
 def read_owl(triples: Sequence[Triple], resources: Resources, name: str) -> Scheme:
     scheme = Scheme(name)
     ids = classes(triples, resources)
-    for statement in _logical(nest(triples), resources, ids):
+    for statement in dict.fromkeys(map(normal, _logical(nest(triples), resources, ids))):
         subject, predicate, node = statement
         if _has_foreign_datatype(statement):
             scheme.problems.append("Axioms that use xsd:date or its kin are not OWL 2 DL.")

@@ -15,6 +15,7 @@ OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 NAMES = (LABEL, SKOS + "prefLabel", SKOS_XL + "prefLabel")
 SYNONYMS = (SKOS + "altLabel", SKOS_XL + "altLabel", OBO_IN_OWL + "hasExactSynonym")
 NOTES = (SKOS + "definition", SKOS + "scopeNote", RDFS + "comment", OBO + "IAO_0000115")
+_WORDS = re.compile(r"[A-Za-z][A-Za-z_-]{2,}")
 
 
 class Resources:
@@ -33,22 +34,27 @@ class Resources:
     def iris(self, id: str, predicate: str) -> list[str]:
         return sorted(node for node in self._nodes(id, predicate) if isinstance(node, str))
 
+    def value(self, id: str, predicate: str) -> str:
+        return next((text.value for text in self._texts(id, [predicate])), "")
+
     def subject(self, id: str, scheme: str, names: Iterable[str] = NAMES) -> Subject:
         """`names` are the properties that may give its label, best first."""
-        named = self._texts(id, names) or [label_of(last_part(id))]
+        named, own = self._texts(id, names), last_part(id)
+        # pizza.owl, like many, has its English in its IRIs and labels only in another language.
+        is_foreign = all(text.language[:2] not in ("zh", "en") for text in named)
+        if not named or (is_foreign and _WORDS.fullmatch(own)):
+            named.append(label_of(own))
         labels = first_of_each_language(named)
         others = set(named + self._texts(id, SYNONYMS)).difference(labels)
-        notations = self._texts(id, [SKOS + "notation"])
-        flags = self._texts(id, [OWL + "deprecated"])
         return Subject(
             id,
             labels,
             Origin.SCHEME,
             tuple(sorted(others)),
-            notations[0].value if notations else "",
+            self.value(id, SKOS + "notation"),
             scheme,
             notes=tuple(sorted(set(self._texts(id, NOTES)))),
-            deprecated=any(flag.value in ("true", "1") for flag in flags),
+            deprecated=self.value(id, OWL + "deprecated") in ("true", "1"),
             successor=min(self.iris(id, DCTERMS + "isReplacedBy"), default=""),
         )
 

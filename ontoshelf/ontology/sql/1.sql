@@ -25,7 +25,8 @@ CREATE TABLE issued_subjects (
 
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    summary TEXT NOT NULL,
+    action TEXT NOT NULL,
+    names TEXT NOT NULL,  -- JSON: what it spoke of, as that was labelled then
     edits TEXT NOT NULL,  -- JSON
     made_by TEXT NOT NULL,
     made_at TEXT NOT NULL,
@@ -37,6 +38,5 @@ CREATE TABLE decisions (
 CREATE TABLE ontology_exports (
     version TEXT PRIMARY KEY,
     base TEXT NOT NULL,
-    branch TEXT NOT NULL,  -- the id of its top subject, or '' for the whole
     content BLOB NOT NULL  -- N-Triples, compressed
 );

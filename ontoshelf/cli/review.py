@@ -1,0 +1,186 @@
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ontoshelf.cli.app import PATH, app, import_group, in_workspace
+from ontoshelf.cli.output import Reply, Table
+
+if TYPE_CHECKING:
+    from ontoshelf.ontology.comparing import Change
+    from ontoshelf.ontology.model import Evidence
+    from ontoshelf.ontology.review.decisions import Decision
+    from ontoshelf.workspace import Workspace
+
+by_option = click.option("--by", metavar="NAME", help="Who decides. By default, the system's user.")
+NEXT = "It takes effect at the next `ontoshelf build`."
+
+
+@app.group()
+def review() -> None:
+    """Decide on proposed terms and links, and correct the ontology.
+
+    Name a subject by its label, its notation or its IRI. Every decision can be undone.
+    """
+
+
+@review.command()
+@click.option("--kind", type=click.Choice(["term", "link"]), help="Only proposals of this kind.")
+@click.option("--limit", type=click.IntRange(1), default=20, help="How many to show.")
+@in_workspace
+def queue(workspace: Workspace, kind: str | None, limit: int) -> Reply:
+    """List what waits for a decision, most useful first."""
+    found = workspace.ontology.review.queue(kind)
+    rows = [
+        (one.kind, one.subject, one.parent, f"{one.confidence:.2f}", quoted(one.evidence[0]))
+        for one in found[:limit]
+    ]
+    return Reply(
+        {"waiting": len(found), "proposals": found[:limit]},
+        *([Table(("Kind", "Subject", "Under", "Confidence", "Evidence"), rows)] if rows else []),
+        f"{len(found)} waiting.",
+    )
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("parent", required=False)
+@by_option
+@in_workspace
+def accept(workspace: Workspace, subject: str, parent: str | None, by: str | None) -> Reply:
+    """Keep SUBJECT or, with PARENT, the link between them."""
+    return _decided(workspace.ontology.review.accept(subject, parent, by=by))
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("parent", required=False)
+@by_option
+@in_workspace
+def reject(workspace: Workspace, subject: str, parent: str | None, by: str | None) -> Reply:
+    """Remove SUBJECT or, with PARENT, only the link between them."""
+    return _decided(workspace.ontology.review.reject(subject, parent, by=by))
+
+
+@review.command()
+@click.argument("label")
+@click.argument("parents", nargs=-1)
+@by_option
+@in_workspace
+def add(workspace: Workspace, label: str, parents: tuple[str, ...], by: str | None) -> Reply:
+    """Add a subject, under PARENTS."""
+    return _decided(workspace.ontology.review.add(label, parents, by=by))
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("label")
+@by_option
+@in_workspace
+def rename(workspace: Workspace, subject: str, label: str, by: str | None) -> Reply:
+    """Give SUBJECT a new label. It keeps its IRI, and the old label as a synonym."""
+    return _decided(workspace.ontology.review.rename(subject, label, by=by))
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("label")
+@by_option
+@in_workspace
+def synonym(workspace: Workspace, subject: str, label: str, by: str | None) -> Reply:
+    """Give SUBJECT one more name."""
+    return _decided(workspace.ontology.review.synonym(subject, label, by=by))
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("parents", nargs=-1)
+@click.option("--top", is_flag=True, help="Leave it with no parent.")
+@by_option
+@in_workspace
+def move(
+    workspace: Workspace, subject: str, parents: tuple[str, ...], top: bool, by: str | None
+) -> Reply:
+    """Make PARENTS the only parents of SUBJECT."""
+    if top == bool(parents):
+        raise click.UsageError("Name the new parents, or give --top.")
+    return _decided(workspace.ontology.review.move(subject, parents, by=by))
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("into")
+@by_option
+@in_workspace
+def merge(workspace: Workspace, subject: str, into: str, by: str | None) -> Reply:
+    """Merge SUBJECT into another, which takes over its names and links."""
+    return _decided(workspace.ontology.review.merge(subject, into, by=by))
+
+
+@review.command()
+@click.argument("subject")
+@click.argument("successor", required=False)
+@by_option
+@in_workspace
+def deprecate(workspace: Workspace, subject: str, successor: str | None, by: str | None) -> Reply:
+    """Take SUBJECT out of use. Its IRI stays, and leads to SUCCESSOR."""
+    return _decided(workspace.ontology.review.deprecate(subject, successor, by=by))
+
+
+@review.command()
+@click.argument("decision", type=int, required=False)
+@by_option
+@in_workspace
+def undo(workspace: Workspace, decision: int | None, by: str | None) -> Reply:
+    """Take back a decision, by its number. By default, the last."""
+    undone = workspace.ontology.review.undo(decision, by=by)
+    return Reply(undone, f"Undid decision {undone.id}: {undone.summary}. {NEXT}")
+
+
+@review.command()
+@in_workspace
+def log(workspace: Workspace) -> Reply:
+    """List the decisions, with who made each and when."""
+    found = workspace.ontology.review.log()
+    rows = [
+        (d.id, d.summary, d.made_by, d.made_at, d.undone_at and f"{d.undone_by} {d.undone_at}")
+        for d in found
+    ]
+    table = Table(("Number", "Decision", "By", "When", "Undone"), rows)
+    return Reply({"decisions": found}, table if rows else "There are no decisions yet.")
+
+
+@import_group.command("ontology")
+@click.argument("file", type=PATH)
+@click.option("--dry-run", is_flag=True, help="Show the changes, and apply none.")
+@click.option("--force", is_flag=True, help="Apply it though it deletes most subjects.")
+@by_option
+@in_workspace
+def import_ontology(
+    workspace: Workspace, file: Path, dry_run: bool, force: bool, by: str | None
+) -> Reply:
+    """Take back a file that was exported, and then edited in Protégé."""
+    report = workspace.ontology.import_edited(file, apply=not dry_run, force=force, by=by)
+    parts: list[str | Table] = [change_table(report.changes) if report.changes else "No changes."]
+    if report.ignored:
+        parts += ["Ignored, for they are outside the branch:", change_table(report.ignored)]
+    if report.decision:
+        parts.append(f"Recorded as decision {report.decision.id}. {NEXT}")
+    return Reply(report, *parts)
+
+
+def change_table(changes: Iterable[Change]) -> Table:
+    rows = [(change.kind, change.subject, change.before, change.after) for change in changes]
+    return Table(("Change", "Subject", "Before", "After"), rows)
+
+
+def quoted(evidence: Evidence) -> str:
+    said = " ".join(filter(None, (evidence.sentence, evidence.url, evidence.date)))
+    return f"{evidence.kind}: {said}" if said else evidence.kind
+
+
+def _decided(decision: Decision) -> Reply:
+    return Reply(decision, f"Decision {decision.id}: {decision.summary}. {NEXT}")

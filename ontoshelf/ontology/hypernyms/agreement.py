@@ -1,0 +1,77 @@
+"""Places a subject where its books are shelved, or in the field whose pages name it."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from functools import cache
+
+from ontoshelf.ontology.model import Evidence
+from ontoshelf.ontology.taxonomy import Taxonomy
+
+AGREEMENT = 0.7  # the share of a subject's books or pages that must lie within its parent
+FEWEST_BOOKS = 2
+
+
+def succession(agreeing: int, total: int) -> float:
+    """Laplace's chance that the next one agrees too."""
+    return (agreeing + 1) / (total + 2)
+
+
+class Agreement:
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self._upwards = cache(lambda id: (id, *taxonomy.ancestors(id)))
+
+    def totals(self, counts: Mapping[str, int]) -> Counter[str]:
+        """Each class's count with those of all beneath it."""
+        within: Counter[str] = Counter()
+        for id, count in counts.items():
+            within.update(dict.fromkeys(self._upwards(id), count))
+        return within
+
+    def narrowest(self, counts: Mapping[str, int], total: int) -> tuple[str, int] | None:
+        """The narrowest class that holds most of the total, and how much it holds."""
+        agreed = [pair for pair in self.totals(counts).items() if pair[1] >= AGREEMENT * total]
+        return max(agreed, key=lambda pair: (len(self._upwards(pair[0])), pair), default=None)
+
+
+class Shelves:
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self._subjects = taxonomy.subjects
+        self._agreement = Agreement(taxonomy)
+        self._classes = {s.notation: id for id, s in taxonomy.subjects.items() if s.notation}
+
+    def class_of(self, numbers: Mapping[str, int]) -> tuple[str, Evidence] | None:
+        """For a heading whose books have these class numbers."""
+        counts: Counter[str] = Counter()
+        for number, books in numbers.items():
+            prefixes = (number[:end] for end in range(len(number), 0, -1))
+            if id := next(filter(None, map(self._classes.get, prefixes)), None):
+                counts[id] += books
+        total = sum(numbers.values())
+        if total < FEWEST_BOOKS or not (found := self._agreement.narrowest(counts, total)):
+            return None
+        id, books = found
+        sentence = f"{books} of its {total} books are in {self._subjects[id].caption}"
+        return id, Evidence("shelving", round(succession(books, total), 2), sentence)
+
+
+class Fields:
+    """The pages whose titles name a field of study."""
+
+    def __init__(self, taxonomy: Taxonomy, pages: Mapping[int, tuple[str, Evidence]]) -> None:
+        self._subjects = taxonomy.subjects
+        self._agreement = Agreement(taxonomy)
+        self._pages = pages
+        self._sizes = self._agreement.totals(Counter(field for field, _ in pages.values()))
+
+    def field_of(self, pages: Collection[int], *, is_field: bool) -> tuple[str, Evidence] | None:
+        """For a subject that these pages name. One that is itself a field is seldom an aside."""
+        titled = [self._pages[page] for page in pages if page in self._pages]
+        found = self._agreement.narrowest(Counter(field for field, _ in titled), len(pages))
+        if not found:
+            return None
+        id, count = found
+        by_chance = (self._sizes[id] / (len(self._pages) + 1)) ** count
+        weight = succession(count + is_field, len(pages) + is_field) * (1 - by_chance)
+        sentence = f"{count} of its {len(pages)} pages are on {self._subjects[id].caption}"
+        source = next((source for field, source in titled if field == id), titled[0][1])
+        return id, source._replace(weight=round(weight, 2), sentence=sentence)

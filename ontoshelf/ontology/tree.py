@@ -1,0 +1,48 @@
+"""The published hierarchy, for reading."""
+
+from dataclasses import dataclass
+
+from ontoshelf.ontology.built import Built
+from ontoshelf.ontology.finding import Finder
+from ontoshelf.ontology.taxonomy import reach
+
+
+@dataclass(frozen=True)
+class Branch:
+    label: str
+    notation: str
+    iri: str
+    origin: str
+    inferred: bool  # whether only the reasoner put it here
+    beneath: int  # how many subjects, at any depth
+    children: tuple["Branch", ...]
+
+
+def tree(built: Built, top: str | None, depth: int) -> list[Branch]:
+    """The subjects of that name, or all that have no parent, with `depth` levels beneath."""
+    taxonomy = built.classified
+    children = taxonomy.children()
+    inferred = {(link.child, link.parent) for link in built.inferred_links()}
+
+    def branches(ids: list[str], parent: str, levels: int) -> list[Branch]:
+        found = [
+            Branch(
+                subject.label,
+                subject.notation,
+                built.iri(subject.id),
+                subject.origin.value,
+                (subject.id, parent) in inferred,
+                len(reach([subject.id], children)) - 1,
+                tuple(
+                    branches(children.get(subject.id, []), subject.id, levels - 1) if levels else ()
+                ),
+            )
+            for subject in map(taxonomy.subjects.__getitem__, ids)
+        ]
+        return sorted(found, key=lambda b: (not b.notation, b.notation, -b.beneath, b.label))
+
+    if top is None:
+        live = (id for id, subject in taxonomy.subjects.items() if not subject.deprecated)
+        return branches([id for id in live if not taxonomy.parents(id)], "", depth)
+    finder = Finder(taxonomy, built.base)
+    return branches(finder.every(top) or [finder.one(top)], "", depth)

@@ -1,0 +1,92 @@
+import openpyxl
+import pytest
+from rdflib import SKOS
+
+from ontoshelf.errors import InputError, NotFoundError
+
+TABLE = "notation,label,broader\nX1,桥梁,\nX11,其他,X1\nX2,隧道,\nX21,其他,X2\n"
+
+
+def test_classes_that_share_a_label_stay_apart(library):
+    report = library.scheme(TABLE)
+    assert (report.classes, report.links, report.added, report.problems) == (4, 2, 4, ())
+    library.build()
+    [bridges] = library.ontology.tree("桥梁")
+    assert [(child.notation, child.label) for child in bridges.children] == [("X11", "其他")]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TABLE, "utf-8-sig"),
+        (TABLE.replace(",", "\t"), "utf-16"),
+        (TABLE.replace("notation,label,broader", "分类号,类名,上位类"), "gb18030"),
+        (TABLE.replace("notation,label,broader", " Notation , LABEL,Broader"), "utf-8"),
+        ("本馆分类表,,\n\n" + TABLE + "\n,,\n", "utf-8"),
+    ],
+)
+def test_a_table_as_people_save_it_is_the_same_table(library, text, encoding):
+    library.scheme(TABLE)
+    revision = library.workspace.db.revision("ontology")
+    report = library.ontology.import_scheme(library.file("copy (1).csv", text, encoding))
+    assert (report.name, report.added, report.updated, report.removed) == ("scheme", 0, 0, 0)
+    assert library.workspace.db.revision("ontology") == revision
+
+
+def test_a_workbook_with_english_and_synonyms(library):
+    book = openpyxl.Workbook()
+    book.active.append(["类名", "英文", "同义词"])
+    book.active.append(["卷积神经网络", "Convolutional neural network", "CNN；卷积网络"])
+    book.save(library.folder / "terms.xlsx")
+    library.ontology.import_scheme(library.folder / "terms.xlsx")
+    graph = library.build()
+    subject = graph.subject("Convolutional neural network")
+    assert subject == graph.subject("卷积神经网络")
+    assert set(map(str, graph.objects(subject, SKOS.altLabel))) == {"CNN", "卷积网络"}
+
+
+def test_a_new_version_replaces_the_old_and_keeps_iris(library):
+    library.scheme(TABLE)
+    before = library.build().subject("桥梁")
+    report = library.scheme("notation,label,broader\nX1,桥涵,\nX3,道路,\n")
+    assert (report.added, report.updated, report.removed) == (1, 1, 3)
+    graph = library.build()
+    assert graph.subject("桥涵") == before
+    assert "隧道" not in graph.names()
+
+
+def test_an_unrelated_file_of_the_same_name_replaces_nothing(library):
+    library.scheme(TABLE)
+    assert library.scheme("label\n陶瓷\n").name == "scheme 2"
+    library.ontology.schemes.remove("scheme")
+    assert [entry.name for entry in library.ontology.schemes.entries()] == ["scheme 2"]
+    with pytest.raises(NotFoundError):
+        library.ontology.schemes.remove("scheme")
+
+
+def test_a_gap_falls_back_to_the_nearest_class_and_is_reported(library):
+    report = library.scheme("notation,label,broader\nX1,桥梁,\nX123,拱桥,X12\n,,X1\n")
+    assert report.problems == ("Row 4 has no label.", "Row 3: its broader X12 names no class.")
+    assert library.build().parents("拱桥") == {"桥梁"}
+
+
+def test_without_a_broader_column_notations_give_the_hierarchy(library):
+    library.scheme("notation,label\nX1,桥梁\nX12,拱桥\n081203,计算机应用技术\n")
+    graph = library.build()
+    assert graph.parents("拱桥") == {"桥梁"}
+    assert graph.parents("计算机应用技术") == {"计算机科学与技术"}
+
+
+def test_a_cycle_is_broken_and_reported(library):
+    report = library.scheme("notation,label,broader\n1,甲类,2\n2,乙类,1\n")
+    assert report.problems == ("The link from 2 乙类 up to 1 甲类 would close a cycle.",)
+    assert library.build().parents("乙类") == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("a,b\n1,2\n", "headed label"), ("label\n", "no classes")]
+)
+def test_a_file_that_is_no_scheme(library, text, cause):
+    with pytest.raises(InputError, match=cause):
+        library.scheme(text)
+    assert library.ontology.schemes.entries() == []
