@@ -14,6 +14,7 @@ from ontoshelf.catalog.batches import Batches
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.duplicates import Duplicates
+from ontoshelf.catalog.preview import Preview, preview
 from ontoshelf.catalog.readers import formats
 from ontoshelf.catalog.readers.entry import Entry, Problem, Reading
 from ontoshelf.db.database import Database
@@ -87,6 +88,18 @@ class Catalog:
                 removed = self.batches.keep_only(kind, [report.batch or 0 for report in reports])
                 reports[-1] = dataclasses.replace(reports[-1], removed=removed)
         return reports
+
+    def preview(
+        self,
+        kind: Kind | str,
+        path: File,
+        *,
+        vendor: str = "",
+        discount: str | Decimal | float | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> Preview:
+        """How `import_file` would read the file's first books."""
+        return preview(Reading(Path(path), _kind(kind), columns or {}, _given(vendor, discount)))
 
     def _import(self, reading: Reading) -> ImportReport:
         name, digest = reading.path.name, _digest(reading)

@@ -43,6 +43,8 @@ def date(text: str) -> tuple[int | None, int | None]:
     2024.1 is October, which lost its zero when a spreadsheet made a number of it.
     """
     text = unicodedata.normalize("NFKC", text).lower().translate(_NUMERALS)
+    text = re.sub(r"十(\d?)(?=月)", lambda ten: f"1{ten[1] or 0}", text)
+    text = re.sub(r"^([a-z]{3})-([0-4]\d)$", r"\1 20\2", text)  # Excel's Mar-24
     if re.fullmatch(r"[2-5]\d{4}", text) and not text.startswith("20"):  # Excel's count of days
         day = datetime.date(1899, 12, 30) + datetime.timedelta(int(text))
         return day.year, day.month
@@ -68,8 +70,7 @@ def pages(extent: str) -> int | None:
     if re.fullmatch(r"\d,\d{3}", text):
         text = text.replace(",", "")
     if not re.fullmatch(r"[\d., ]+", text):
-        counted = re.search(r"[\d,;\[\] ]*\d\]?\s*(?:页|叶|面|p|s\b)", text)
-        text = counted[0] if counted else ""
+        text = ",".join(re.findall(r"\d[\d,;\[\] ]{0,60}(?=页|叶|面|p|s\b)", text))
     runs = [re.findall(r"\d{1,5}", volume) for volume in text.split(";")]
     return sum(max(map(int, run)) for run in runs if run) or None
 

@@ -52,7 +52,7 @@ def amount(text: str) -> Decimal | None:
     """The one sum that the text states, such as CNY298.00(全3册); None if it has no figure."""
     if _PLAIN.fullmatch(text):
         return Decimal(text).quantize(CENT)
-    folded = unicodedata.normalize("NFKC", text)
+    folded = re.sub(r"(?<!\w)\.(?=\d)", "0.", unicodedata.normalize("NFKC", text))
     figures = _NUMBER.findall(_ASIDE.sub("", folded))
     if not figures:
         return None

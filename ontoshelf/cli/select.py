@@ -71,7 +71,7 @@ def select(workspace: Workspace, /, out: Path | None, **options: Any) -> Reply:
 def draft_reply(draft: Draft) -> Reply:
     totals = draft.totals
     data = {field.name: getattr(draft, field.name) for field in dataclasses.fields(draft)}
-    data |= {"list_total": totals.list_total, "net_total": totals.net_total, "counts": draft.counts}
+    data |= {"list_total": totals.list_total, "net_total": totals.net_total}
     rows = [(row.title, row.isbn, row.price, row.copies, row.reason) for row in draft.selected]
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in draft.counts.items())
     return Reply(

@@ -11,8 +11,8 @@ from scipy import sparse
 from ontoshelf.selection import objectives
 from ontoshelf.selection.objectives import Floats
 
-ALIKE = 0.45  # the cosine from which two books cover the same ground
-MOST_ALIKE = 3  # books of one order that may do so
+ALIKE = 0.3  # the cosine from which two books cover some of the same ground
+CROWDED = 1.05  # the sum of such cosines at which the order has enough: a few primers
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -78,7 +78,8 @@ class _Order:
         self._works = np.array([lot.work for lot in lots])
         self._families = _codes([lot.family or index for index, lot in enumerate(lots)])
         self._wanted = _codes([lot.wanted for lot in lots])
-        self._allowance = np.array([shares.get(lot.wanted, np.inf) for lot in lots]) * self._left
+        fair = np.array([shares.get(lot.wanted, np.inf) for lot in lots])
+        self._allowance = fair * max(self._left, 1)
         self._open = np.ones(len(lots), dtype=bool)
         self._likeness, self._spent, self._alike = np.zeros((3, len(lots)))
         self._nearest = np.full(len(lots), -1)
@@ -104,7 +105,7 @@ class _Order:
         self._left -= int(self._cents[index])
         self._open[index] = False
         self.outcomes[index] = Outcome(Fate.CHOSEN, self._chosen)
-        share = self._cents[index] / max(self._allowance[index], 1)
+        share = self._cents[index] / self._allowance[index]
         self._spent[self._wanted == self._wanted[index]] += share
         for subject in self._lots[index].subjects:
             self._fresh[self._uncovered.pop(subject, [])] -= 1
@@ -112,7 +113,7 @@ class _Order:
         for other in self._close(self._works == self._works[index]):
             self.outcomes[other] = Outcome(Fate.SAME_WORK, rival=index)
         if self._variety:
-            for other in self._close((self._alike >= MOST_ALIKE) & (self._requests == 0)):
+            for other in self._close((self._alike >= CROWDED) & (self._requests == 0)):
                 self.outcomes[other] = Outcome(Fate.ALIKE, rival=int(self._nearest[other]))
 
     def _compare_with(self, index: int) -> None:
@@ -121,7 +122,7 @@ class _Order:
         cosines[self._families == self._families[index]] = 0
         self._nearest[cosines > self._likeness] = index
         np.maximum(self._likeness, cosines, out=self._likeness)
-        self._alike += cosines >= ALIKE
+        self._alike += cosines * (cosines >= ALIKE)
 
     def _close(self, which: np.ndarray) -> list[int]:
         closed = np.flatnonzero(which & self._open)

@@ -1,5 +1,6 @@
 """Drafts one order: screens the offers, weighs the rest, and gives each its verdict."""
 
+import dataclasses
 from collections.abc import Mapping
 from decimal import Decimal
 
@@ -8,8 +9,8 @@ from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.recommend.recommender import Recommender
 from ontoshelf.selection import interest, lots, taste
-from ontoshelf.selection.choice import ALIKE, Fate, Lot, Outcome, choose
-from ontoshelf.selection.draft import Draft, Row, Verdict
+from ontoshelf.selection.choice import Fate, Lot, Outcome, choose
+from ontoshelf.selection.draft import PLACES, Draft, Row, Verdict
 from ontoshelf.selection.interest import Interest
 from ontoshelf.selection.lots import Candidate, Lots
 from ontoshelf.selection.requests import Request, answered
@@ -19,7 +20,7 @@ from ontoshelf.selection.terms import Terms
 from ontoshelf.selection.wording import Reason, sentence
 
 NO_INTEREST = Interest(0.0, "")
-_PLACE = {verdict: place for place, verdict in enumerate(Verdict)}
+RESEMBLES = 0.45  # the cosine with a held book that is worth a mention
 
 
 class Drafter:
@@ -51,17 +52,25 @@ class Drafter:
         final |= self._choose([key for key in judged if key not in final])
         rows = sorted(
             (self._row(self._offers[key], judgement) for key, judgement in final.items()),
-            key=lambda row: (_PLACE[row.verdict], final[row.id].rank, -row.relevance, row.id),
+            key=lambda row: (PLACES[row.verdict], final[row.id].rank, -row.relevance, row.id),
         )
-        lines = [self._terms.line(self._offers[key], n) for key, n in self._copies.items()]
+        lines = [
+            dataclasses.replace(self._offers[row.id], copies=row.copies, discount=row.discount)
+            for row in rows
+            if row.copies
+        ]
         return Draft(
             rows=tuple(rows),
+            counts={verdict: sum(row.verdict is verdict for row in rows) for verdict in Verdict},
             totals=money.total(lines, self._terms.currency),
             budget=self._terms.budget,
+            discount=self._profile.discount,
+            copies=self._profile.copies,
+            weights=self._profile.weights,
             profile=self._profile.name,
             fund=self._profile.fund,
             location=self._profile.location,
-            subjects=tuple(self._profile.subjects),
+            subject_weights=dict(self._profile.subjects),
             language=self._terms.language,
             notes=tuple(note.say(self._terms.language) for note in self._notes()),
         )
@@ -152,7 +161,7 @@ class Drafter:
             return Judgement(Verdict.PASSED, [Reason("over_budget", cost=cost)])
         reasons: list[Reason | str] = [Reason("unaffordable", cost=cost, left=left)]
         owned, cosine = gathered.resembles.get(key, (0, 0.0))
-        if cosine >= ALIKE and (book := self._catalog.get([owned]).get(owned)):
+        if cosine >= RESEMBLES and (book := self._catalog.get([owned]).get(owned)):
             reasons.append(Reason("like_held", record=book))
         return Judgement(Verdict.PASSED, reasons)
 

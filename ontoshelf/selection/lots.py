@@ -8,6 +8,7 @@ from decimal import Decimal
 import numpy as np
 from scipy import sparse
 
+from ontoshelf.catalog import classmark
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.check import Check
@@ -23,7 +24,7 @@ from ontoshelf.selection.terms import Terms
 SHORTLIST = 4000  # lots that are weighed, however small the budget
 HELD_SAMPLE = 20_000
 BLOCK = 250  # offers compared with the holdings at a time, which bounds the memory
-RELEVANCE = 2.0  # relevance counts squared: the other aims choose among the relevant
+RELEVANCE = 4.0  # its power in the product: the book most unlike the rest is often off the subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ def gather(
             work=check.works.get(key := leader.offer.id, key),
             family=_family(leader.offer),
             wanted=leader.interest.subject,
-            subjects=frozenset(each.iri for each in assigned.get(key, ())),
+            subjects=_subjects(leader.offer, assigned.get(key, ())),
         )
         for row, (leader, members) in enumerate(zip(leaders, groups, strict=True))
     ]
@@ -114,6 +115,12 @@ def _shortlist(groups: list[list[int]], costs: list[Decimal], terms: Terms) -> l
     """The best lots, up to several budgets' worth: the rest could not win, and would be slow."""
     running = np.cumsum([float(cost) for cost in costs])
     return groups[: max(SHORTLIST, int(np.searchsorted(running, 3 * float(terms.budget))))]
+
+
+def _subjects(offer: Book, assigned: Sequence[Assignment]) -> frozenset[str]:
+    """Its cataloguer's, which are finer than most ontologies; or else the ontology's."""
+    stated = [*filter(None, map(classmark.stem, offer.classes)), *offer.subjects]
+    return frozenset(stated or (each.iri for each in assigned))
 
 
 def _family(offer: Book) -> str:

@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 HALF_LIFE = 8.0  # years in which recency halves
 UNDATED_AGE = 3.0
 OTHER_PUBLISHER = 0.8
+COVERED = 0.85  # for a book whose subjects are all in the order already
 THRIFT = 0.3  # a book at twice the price must be 2 ** 0.3 times as good
 FLOOR = 1e-3  # no aim reaches 0, so that the others still rank books that fail it
 
@@ -45,7 +46,7 @@ def novelty(likeness: Floats) -> Floats:
 def variety(likeness: Floats, fresh: Floats, spent: Floats) -> Floats:
     """From the cosine with the nearest book chosen, the share of a book's subjects that the order
     lacks, and how much of its fair share of the budget the book's wanted subject has had."""
-    return np.asarray((1 - likeness) * (1 + fresh) / 2 / (1 + spent))
+    return np.asarray((1 - likeness) * (COVERED + (1 - COVERED) * fresh) / (1 + spent))
 
 
 def thrift(prices: Floats) -> Floats:

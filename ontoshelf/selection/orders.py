@@ -16,9 +16,9 @@ from ontoshelf.catalog.money import Totals
 from ontoshelf.catalog.readers.entry import Entry
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
-from ontoshelf.selection import draft as drafts
 from ontoshelf.selection import edits, outputs, workbook
-from ontoshelf.selection.draft import Draft
+from ontoshelf.selection.draft import Draft, Verdict
+from ontoshelf.selection.latest import Latest
 from ontoshelf.selection.settings import SelectionSettings
 
 
@@ -53,7 +53,7 @@ class Orders:
         if gone := [row.title for row in draft.selected if row.id not in offers]:
             raise NotReadyError(f"{gone[0]} is no longer on offer. Run `ontoshelf select` again.")
         lines = ((offers[row.id], row) for row in draft.selected)
-        return [dataclasses.replace(e, book=workbook.line(e.book, row, draft)) for e, row in lines]
+        return [dataclasses.replace(e, book=draft.line(e.book, row)) for e, row in lines]
 
     def commit(
         self,
@@ -68,7 +68,7 @@ class Orders:
         The budget is the one given, or else the workbook's, or else the latest draft's.
         """
         if path is None:
-            lines = self.lines_of(drafts.latest(self._db))
+            lines = self.lines_of(Latest(self._db).draft(Verdict.SELECTED))
         else:
             lines = edits.read(Path(path), self._catalog)
             budget = workbook.budget(Path(path)) if budget is None else budget
@@ -124,7 +124,7 @@ class Orders:
 
     def _drafted_budget(self) -> str:
         try:
-            draft = drafts.latest(self._db)
+            draft = Latest(self._db).summary()
         except NotReadyError:
             raise InputError("The sheet states no budget. Give --budget AMOUNT.") from None
         return f"{draft.budget} {draft.totals.currency}"

@@ -4,7 +4,7 @@ import dataclasses
 import math
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from importlib import resources
@@ -14,6 +14,7 @@ from typing import Any
 from ontoshelf.catalog import money
 from ontoshelf.catalog.classmark import Range
 from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.files import replacing
 from ontoshelf.selection.objectives import Weights
 from ontoshelf.selection.rules import Rules
 from ontoshelf.text.decode import read_text
@@ -35,7 +36,7 @@ class Profile:
     subjects: Mapping[str, float] = field(default_factory=dict)
     classes: tuple[Range, ...] = ()
     publishers: tuple[str, ...] = ()
-    least_relevance: float = 0.4
+    least_relevance: float = 0.5
     weights: Weights = field(default_factory=Weights)
     exclude: Rules = field(default_factory=Rules)
 
@@ -70,6 +71,26 @@ class Profiles:
             return parse(self.text(name), name)
         except (tomllib.TOMLDecodeError, InputError) as error:
             raise InputError(f"Profile {name}: {error}") from None
+
+    def values(self, name: str) -> dict[str, Any]:
+        """The file's values, as it writes them."""
+        self.get(name)
+        return tomllib.loads(self.text(name))
+
+    def save(self, name: str, values: Mapping[str, Any]) -> Profile:
+        """Checks `values`, and makes them the whole of the profile. The file's comments stay."""
+        import tomlkit
+
+        profile, path = Profile(name=name, **_table(values, _PROFILE)), self.path(name)
+        try:
+            document = tomlkit.parse(read_text(path) if path.is_file() else _starter())
+        except ValueError:  # a file that someone broke is what saving mends
+            document = tomlkit.parse(_starter())
+        _overwrite(document, values)
+        self._folder.mkdir(exist_ok=True)
+        with replacing(path) as draft:
+            draft.write_text(tomlkit.dumps(document), "utf-8", newline="")
+        return profile
 
     def create(self, name: str) -> Path:
         """Copies the starter, to be edited."""
@@ -109,6 +130,16 @@ def _weighted(subjects: Any) -> dict[str, float]:
     return {subject: weight for subject, weight in read.items() if weight}
 
 
+def _overwrite(table: MutableMapping[str, Any], values: Mapping[str, Any]) -> None:
+    for key in table.keys() - values.keys():
+        del table[key]
+    for key, value in values.items():
+        if isinstance(value, Mapping) and isinstance(table.get(key), MutableMapping):
+            _overwrite(table[key], value)
+        elif table.get(key) != value:
+            table[key] = str(value) if isinstance(value, Decimal) else value
+
+
 def _starter() -> str:
     return resources.files(__package__).joinpath("starter.toml").read_text("utf-8")
 
@@ -137,6 +168,12 @@ def _number(least: float, most: float, kind: type = float) -> Reader:
     return read
 
 
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"must be quoted text, not {value!r}.")
+    return value
+
+
 def _texts(value: Any) -> tuple[str, ...]:
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
@@ -163,8 +200,8 @@ _RULES: dict[str, Reader] = {
 _PROFILE: dict[str, Reader] = {
     "budget": str,
     "discount": lambda value: money.discount(str(value)),
-    "fund": str,
-    "location": str,
+    "fund": _text,
+    "location": _text,
     "copies": _number(1, 1000, int),
     "single_copy_above": _sum,
     "subjects": _weighted,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import datetime
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -9,27 +10,26 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontoshelf.catalog import isbn
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog, File
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
 from ontoshelf.progress import Progress
-from ontoshelf.selection import draft as drafts
-from ontoshelf.selection import profiles, terms, workbook
+from ontoshelf.selection import amending, profiles, terms, workbook
 from ontoshelf.selection.draft import Draft, Row
+from ontoshelf.selection.latest import Latest
 from ontoshelf.selection.orders import Orders
 from ontoshelf.selection.profiles import Profile, Profiles
 from ontoshelf.selection.requests import Requests
 from ontoshelf.selection.screening import Finding, Screen
 from ontoshelf.selection.settings import LANGUAGES, SelectionSettings
-from ontoshelf.text.folding import fold
 
 if TYPE_CHECKING:
     from ontoshelf.recommend.recommender import Recommender
     from ontoshelf.selection.gaps import Gap
     from ontoshelf.topics.topics import Topics
 
+ISBN_DIGITS = 10
 Sum = str | int | Decimal
 
 
@@ -47,6 +47,7 @@ class Selection:
         self._db, self._catalog, self._topics = db, catalog, topics
         self._recommender, self._settings, self._progress = recommender, settings, progress
         self._excluded: tuple[str, frozenset[int]] = ("", frozenset())
+        self._latest = Latest(db)
         self.profiles = Profiles(folder / "profiles")
         self.requests = Requests(db, catalog)
         self.orders = Orders(db, catalog, settings)
@@ -83,7 +84,7 @@ class Selection:
         self._catalog.duplicates.check()
         self._progress.start("Drafting the order")
         drafted = Drafter(self._catalog, recommender, offers, self.requests.all(), agreed).draft()
-        drafts.save(self._db, drafted)
+        self._latest.save(drafted)
         return drafted
 
     def duplicates(self) -> list[Finding]:
@@ -94,17 +95,35 @@ class Selection:
         return Screen(self._catalog, offers, agreed).findings()
 
     def latest(self) -> Draft:
-        return drafts.latest(self._db)
+        return self._latest.draft()
+
+    def summary(self) -> Draft:
+        """The latest draft without its rows."""
+        return self._latest.summary()
+
+    def rows(
+        self, verdict: str | None = None, text: str = "", limit: int = 50, offset: int = 0
+    ) -> tuple[int, list[Row]]:
+        """How many of the latest draft's rows have this verdict and text, and a page of them."""
+        return self._latest.rows(verdict, text, limit, offset)
+
+    def amend(self, offer: int, copies: int) -> Draft:
+        """Sets an offer's copies in the latest draft, and returns its summary; 0 takes it out.
+
+        The draft may then exceed its budget, but cannot be committed so.
+        """
+        with self._db.transaction():
+            return amending.amend(self._latest, self._catalog, offer, copies)
 
     def why(self, book: str) -> list[Row]:
-        """The latest draft's rows for an ISBN, an offer's id, or part of a title."""
-        rows, numbers, wanted = self.latest().rows, isbn.parse(book), fold(book)
-        found = [row for row in rows if row.isbn in numbers or book in (str(row.id), row.source_id)]
-        if wanted and not found:
-            found = [row for row in rows if wanted in fold(row.title)]
-        if not wanted or not found:
-            raise NotFoundError(f"No offer in the last draft is {book!r}. Try its ISBN.")
-        return found
+        """The latest draft's rows for an offer's id, an ISBN, or part of a title or author."""
+        self._latest.summary()
+        if book.isdecimal() and len(book) < ISBN_DIGITS:
+            with contextlib.suppress(NotFoundError):
+                return [self._latest.row(int(book))]
+        if book.strip() and (found := self._latest.rows(text=book)[1]):
+            return found
+        raise NotFoundError(f"No offer in the last draft is {book!r}. Try its ISBN.")
 
     def write(self, draft: Draft, path: File) -> None:
         """.xlsx is the director's workbook; .csv, .mrc and .xml hold the selected books alone."""

@@ -1,6 +1,5 @@
 """The terms of one draft: a profile, as amended by what the librarian asks for this time."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,17 +17,6 @@ class Terms:
     budget: Decimal
     currency: str  # the budget's, and that of every offer that names none
     language: str
-
-    def line(self, offer: Book, copies: int) -> Book:
-        """The offer as a line of the order."""
-        return dataclasses.replace(
-            offer,
-            copies=copies,
-            currency=offer.currency or self.currency,
-            discount=self.discount(offer),
-            fund=self.profile.fund or offer.fund,
-            location=self.profile.location or offer.location,
-        )
 
     def discount(self, offer: Book) -> Decimal | None:
         return offer.discount or self.profile.discount

@@ -103,11 +103,8 @@ _PHRASES = {
     ),
     "unmet": ("{count} 种荐购图书不在征订书目中", "Requested books that no vendor offers: {count}"),
     "no_holdings": ("尚未导入馆藏，未与馆藏查重", "No holdings are imported, so none were checked"),
-    "selected": ("选订", "selected"),
-    "passed": ("未选", "passed"),
-    "review": ("待复核", "review"),
-    "duplicate": ("重复", "duplicate"),
-    "excluded": ("排除", "excluded"),
+    "added": ("馆员选订", "Chosen by the librarian"),
+    "removed": ("馆员撤下", "Taken out by the librarian"),
 }
 
 

@@ -1,17 +1,15 @@
 """The director's workbook. Whichever sheet a book is on, a number under 订数 orders it."""
 
-import dataclasses
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import TypeVar
 
 from ontoshelf.catalog import money
-from ontoshelf.catalog.book import Book
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.catalog.writers.sheets import Cell, Table, write_xlsx
 from ontoshelf.selection import columns
-from ontoshelf.selection.draft import Draft, Row, Verdict
+from ontoshelf.selection.draft import Draft, Verdict
 from ontoshelf.selection.settings import LANGUAGES
 from ontoshelf.text.table import sheets
 
@@ -33,19 +31,6 @@ def write(path: Path, draft: Draft, catalog: Catalog) -> None:
     write_xlsx(path, [*tables[:-1], _totals(draft), tables[-1]])
 
 
-def line(offer: Book, row: Row, draft: Draft) -> Book:
-    """The offer, on the draft's terms."""
-    return dataclasses.replace(
-        offer,
-        copies=row.copies or None,
-        price=row.price,
-        currency=row.currency,
-        discount=row.discount,
-        fund=draft.fund or offer.fund,
-        location=draft.location or offer.location,
-    )
-
-
 def budget(path: Path) -> str | None:
     """The budget on the sheet of totals, with its currency. The director may have changed it."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
@@ -64,7 +49,7 @@ def _table(verdict: Verdict, draft: Draft, catalog: Catalog) -> Table:
 
     def body() -> Iterator[list[Cell]]:
         for row in rows:
-            yield _with(columns.cells(line(offers[row.id], row, draft)), row.reason)
+            yield _with(columns.cells(draft.line(offers[row.id], row)), row.reason)
 
     header = _with(columns.headings(draft.language), _REASON[side])
     widths = _with([column.width for column in columns.COLUMNS], 60)

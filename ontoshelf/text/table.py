@@ -135,12 +135,12 @@ def _unwrapped(cell: str) -> str:
     return found[1] or found[2] or "" if found else cell
 
 
-def _regularity(lines: list[str], delimiter: str) -> float:
-    """How much of the text this delimiter cuts into rows of one width."""
+def _regularity(lines: list[str], delimiter: str) -> tuple[int, int, bool]:
+    """How many rows this delimiter cuts into one width, and that width. Commas win a tie."""
     widths = Counter(len(row) for row in _records(lines, delimiter) if any(row))
-    return max((count * min(width - 1, 3) for width, count in widths.items()), default=0) + (
-        0.5 if delimiter == "," else 0
-    )
+    count, width = max(((n, width) for width, n in widths.items() if width > 1), default=(0, 0))
+    is_chance = count < 2 <= widths.total() or 4 * count < widths.total()
+    return (0, 0, delimiter == ",") if is_chance else (count, width, delimiter == ",")
 
 
 def _records(lines: list[str], delimiter: str) -> Iterator[list[str]]:

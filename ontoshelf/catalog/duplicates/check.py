@@ -109,6 +109,9 @@ def _most_telling(offer: Citation, related: list[tuple[Relation, Citation]]) -> 
 def _group(result: Check, offer: Citation, related: list[tuple[Relation, Citation]]) -> None:
     """Joins the offer to the groups of earlier offers."""
     key = offer.book.id
+    # An offer with no ISBN may fit two books, and must not make one of them.
+    unlike = (c.book.id for how, c in related if how is not Relation.SAME or c.book.bad_isbn)
+    barred = {result.twins.get(other, other) for other in unlike}
     for how, other in related:
         earlier = other.book.id
         if other.book.kind is not Kind.OFFERS or earlier > key or how is Relation.ISBN_CLASH:
@@ -118,9 +121,7 @@ def _group(result: Check, offer: Citation, related: list[tuple[Relation, Citatio
                 _join(result.sets, key, earlier)
             continue
         _join(result.works, key, earlier)
-        # Only a group's first offer takes in others, or one with no ISBN could bridge two books.
-        is_first = result.twins.get(earlier, earlier) == earlier
-        if how is Relation.SAME and is_first and not other.book.bad_isbn:
+        if how is Relation.SAME and result.twins.get(earlier, earlier) not in barred:
             _join(result.twins, key, earlier)
 
 

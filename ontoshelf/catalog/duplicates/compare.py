@@ -5,6 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ontoshelf.catalog import classmark
 from ontoshelf.catalog.book import Book
 from ontoshelf.catalog.duplicates import names, titles
 from ontoshelf.text.folding import has_han
@@ -68,8 +69,13 @@ def relate(offer: Citation, other: Citation, siblings: Set[str] = frozenset()) -
     if apart := _parts(a, b, siblings, one_isbn=True):
         return apart
     if not _agree(a.rest, b.rest):
-        return Relation.ISBN_CLASH if a.volume == b.volume else Relation.UNDECIDED
+        are_parts = a.main == b.main and _has_named_part(offer) and _has_named_part(other)
+        return Relation.OTHER_VOLUME if are_parts else Relation.ISBN_CLASH
     return (a.edition and b.edition and _editions(offer, other)) or Relation.SAME
+
+
+def _has_named_part(cited: Citation) -> bool:
+    return bool(cited.book.volume_title) or cited.title.whole.endswith(("卷", "册", "篇", "编"))
 
 
 def _one_title(a: titles.Title, b: titles.Title) -> bool:
@@ -111,8 +117,14 @@ def _is_certain(offer: Citation, other: Citation, authors: object, publishers: o
         return offer.title.whole == other.title.whole and bool(authors)  # a subtitle, or a part?
     if not authors:
         return bool(publishers and same_year)
+    if not publishers and len(_main_classes(offer.book) | _main_classes(other.book)) > 1:
+        return False  # a novel, say, and its edition for learners of English
     # Chinese records state their editions, so a later date alone marks a reprint. Others may not.
     return same_year is not False or has_han(offer.title.main) or bool(offer.title.edition)
+
+
+def _main_classes(book: Book) -> set[str]:
+    return {stem[0] for number in book.classes[:1] if (stem := classmark.stem(number))}
 
 
 def _companions(a: titles.Title, b: titles.Title) -> bool:

@@ -9,9 +9,10 @@ from ontoshelf.text.folding import HAN, fold, has_han
 
 _ASIDE = re.compile(r"\([^()]*\)?|\[(?![^\]]*[,'])[^\[\]]*\]|【.*?】|〔.*?〕|\d{4}-(?:\d{4})?")
 _ROLE = re.compile(
-    r"(?:等|\.\.\.)?(?:[总副]?主?编[著写撰辑选绘译]?|原?著[绘]?|撰[文写]?|绘[著图]?|[翻主]?译[注著]?"
+    r"(?:等|\.\.\.)?(?:[总副]?主?编[著写撰辑选绘译]?|著绘?|撰[文写]?|绘[著图]?|[翻主]?译[注著]?"
     r"|点校|校注|选注|整理|口述|摄影|改编|组织编写|等)$"
 )
+_ROLE_OR_NAME = re.compile("(?<=..)(?:原|文图|图文|文|图)$")  # 鲁迅原著, but 任中原著
 _SPACED_NAME = re.compile(rf"(?<![{HAN}·])([{HAN}]) +([{HAN}])(?=[著编译主]|[^{HAN}]|$)")
 _LATIN_NOISE = re.compile(r"\b(?:edited by|by|eds?|editors?|et al|jr|sr|dr|prof|author)\b\.?")
 _ANONYMOUS = re.compile("佚名|本社|(?:本书)?编(?:委会|写组)|anonymous|unknown|various")
@@ -44,10 +45,11 @@ def _chinese(text: str) -> list[Name]:
     text = re.sub(r" ?[·•・‧.] ?", "·", _SPACED_NAME.sub(r"\1\2", text))
     names = []
     for written in re.split(r"[^\w·]+", text):
-        bare = _ROLE.sub("", written)
+        bare = _ROLE.sub("", re.sub("股份|有限(?:责任)?", "", written))
         *given, family = (bare if len(bare) != 1 else written).strip("·").split("·")
         if len(family) > 1:
-            names.append(Name(family, given[0] if given else ""))
+            forms = {family, _ROLE_OR_NAME.sub("", family)}
+            names += [Name(form, given[0] if given else "") for form in forms]
     return names
 
 

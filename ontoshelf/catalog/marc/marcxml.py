@@ -36,7 +36,7 @@ def _element(make: Any, field: Field) -> Any:
     if field.tag == LEADER:
         return make.leader(clean(field.body))
     if SUBFIELD not in field.body:
-        return make.controlfield(clean(field.body), tag=clean(field.tag))
+        return make.controlfield(clean(field.body), {"tag": clean(field.tag)})
     indicators = clean(field.body.partition(SUBFIELD)[0]).ljust(2)
     parts = (make.subfield(clean(value), code=clean(code)) for code, value in field.subfields)
-    return make.datafield(*parts, tag=clean(field.tag), ind1=indicators[0], ind2=indicators[1])
+    return make.datafield(*parts, {"tag": clean(field.tag)}, ind1=indicators[0], ind2=indicators[1])

@@ -13,7 +13,22 @@ from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.errors import InputError
 
 NOTHING = frozenset(
-    ["无", "暂无", "不详", "[不详]", "-", "--", "—", "/", "N/A", "n/a", "#N/A", "NULL"]
+    [
+        "无",
+        "暂无",
+        "不详",
+        "[不详]",
+        "-",
+        "--",
+        "—",
+        "/",
+        "N/A",
+        "n/a",
+        "#N/A",
+        "NULL",
+        "null",
+        "nan",
+    ]
 )
 _CANCELLED = re.compile(r"退订|取消|撤[销订]|作废|删除|cancel|void", re.I)
 _remembered = functools.lru_cache(maxsize=1 << 14)  # a list repeats its prices, dates and sizes

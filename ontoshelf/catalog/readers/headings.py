@@ -56,6 +56,7 @@ _KNOWN = {
     for vague, group in enumerate(headings.split("|"))
     for rank, heading in enumerate(group.split())
 }
+SPELLINGS = frozenset(form for each in _KNOWN for form in (each, each.title(), each.upper()))
 
 
 def key(heading: str) -> str:

@@ -2,8 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Generator, Iterator, Mapping
 
 from ontoshelf.catalog import isbn, money
 from ontoshelf.catalog.book import Kind
@@ -34,21 +33,37 @@ _STATED = {
 }
 
 
+class UnknownHeadingsError(InputError):
+    """`rows` are the likeliest header and the rows beneath it."""
+
+    def __init__(self, name: str, rows: list[list[str]]) -> None:
+        shown = ", ".join(" ".join(cell.split())[:20] for cell in rows[0][:12] if cell)
+        super().__init__(
+            f"{name} has no column of titles or ISBNs among: {shown}. "
+            "Name one, as in --map HEADING=title."
+        )
+        self.rows = rows
+
+
 def read(reading: Reading) -> Iterator[Entry]:
     path, mapped = reading.path, headings.checked(reading.columns)
-    unused, seen, lists = set(mapped), list[str](), 0
+    unused, seen, lists = set(mapped), list[list[str]](), 0
     for sheet in sheets(path):
         reading.sheet = sheet.name
         top, rest = _top(sheet)
         if table := _Table.find(top, reading.kind, mapped):
             lists += 1
             unused -= set(map(headings.key, table.layout.headings))
-            yield from table.entries(itertools.chain(top, rest), reading)
+            rows = itertools.chain(top, rest)
+            while table:
+                table = yield from table.entries(rows, reading)
         elif top:
-            seen = seen or max((cells for _, cells in top[:5]), key=lambda c: sum(map(bool, c)))
+            seen = seen or _from_fullest([cells for _, cells in top])
             reading.notes.append(f"Sheet {sheet.name} is not a book list, and was skipped.")
+    if seen and not lists:
+        raise UnknownHeadingsError(path.name, seen)
     if not lists:
-        raise InputError(_no_list(path, seen))
+        raise InputError(f"{path.name} has no rows. Check that it is the right file.")
     if missing := [heading for heading in reading.columns if headings.key(heading) in unused]:
         raise InputError(f"{path.name} has no heading {missing[0]}. Check its spelling.")
 
@@ -58,14 +73,9 @@ def _top(sheet: Sheet) -> tuple[list[Row], Iterator[Row]]:
     return list(itertools.islice(rows, LOOK_AHEAD)), rows
 
 
-def _no_list(path: Path, seen: list[str]) -> str:
-    if not seen:
-        return f"{path.name} has no rows. Check that it is the right file."
-    shown = ", ".join(" ".join(cell.split())[:20] for cell in seen[:12] if cell)
-    return (
-        f"{path.name} has no column of titles or ISBNs among: {shown}. "
-        "Name one, as in --map HEADING=title."
-    )
+def _from_fullest(rows: list[list[str]]) -> list[list[str]]:
+    filled = [sum(map(bool, cells)) for cells in rows[:HEADER_WITHIN]]
+    return rows[filled.index(max(filled)) :]
 
 
 class _Table:
@@ -75,6 +85,7 @@ class _Table:
         self.start, self.header = header
         self.layout = Layout("table", tuple(self.header))
         self.fields = fields
+        self._headings = {*filter(None, self.header), *headings.SPELLINGS}
         self.kind = kind
         # Worst first, so that a better column overwrites it, unless its cell is empty.
         self.places = [(name, place) for name in fields for place in reversed(fields[name])]
@@ -95,7 +106,11 @@ class _Table:
             return cls((0, ["ISBN"]), {"isbn": [0]}, [], kind)
         return None
 
-    def entries(self, rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
+    def entries(
+        self, rows: Iterator[Row], reading: Reading
+    ) -> Generator[Entry, None, "_Table | None"]:
+        """Returns the table that follows this one on the sheet, if there is one."""
+        following = None
         self._note_unread(reading)
         stated = self.stated | reading.given
         skipped, unordered = list[int](), list[int]()
@@ -104,6 +119,8 @@ class _Table:
         for number, cells in rows:
             if number <= self.start:
                 continue
+            if following := self._begun_by((number, cells), reading):
+                break
             fields = self._fields(cells)
             if self._is_furniture(cells, fields):
                 skipped.append(number)
@@ -116,6 +133,13 @@ class _Table:
                 yield Entry(book, self.layout, cells, self.per_copy)
         _note_rows(reading, skipped, "totals, notes or repeated headings")
         _note_rows(reading, unordered, "no copies ordered")
+        return following
+
+    def _begun_by(self, row: Row, reading: Reading) -> "_Table | None":
+        """Lists pasted one under another may have their columns in another order."""
+        if row[1] == self.header or len(self._headings.intersection(row[1])) < 2:
+            return None
+        return _Table.find([row], self.kind, headings.checked(reading.columns))
 
     def _fields(self, cells: list[str]) -> dict[str, str]:
         cells += [""] * (len(self.header) - len(cells))

@@ -12,7 +12,9 @@ CREATE TABLE requests (
 CREATE TABLE draft (terms TEXT NOT NULL);
 CREATE TABLE draft_rows (
     position INTEGER PRIMARY KEY,
-    offer INTEGER NOT NULL,
+    offer INTEGER NOT NULL UNIQUE,
+    place INTEGER NOT NULL,  -- its verdict's
+    words TEXT NOT NULL,  -- folded, to search in
     row TEXT NOT NULL
 );
 

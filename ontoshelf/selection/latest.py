@@ -1,0 +1,91 @@
+"""The latest draft, kept so that it can be asked about, amended and committed."""
+
+import dataclasses
+import json
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from ontoshelf.catalog import isbn
+from ontoshelf.catalog.money import Totals
+from ontoshelf.db.database import Database
+from ontoshelf.errors import InputError, NotFoundError, NotReadyError
+from ontoshelf.selection.draft import PLACES, Draft, Row, Verdict
+from ontoshelf.selection.objectives import Weights
+from ontoshelf.text.folding import fold
+
+_ROW = [field.name for field in dataclasses.fields(Row)]
+_MONEY = ("price", "discount", "net", "list_total", "net_total", "budget")
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+class Latest:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def save(self, draft: Draft) -> None:
+        with self._db.transaction():
+            self._db.execute("DELETE FROM draft_rows")
+            self.update(draft, draft.rows)
+
+    def update(self, draft: Draft, rows: Iterable[Row]) -> None:
+        """Stores the draft's terms and totals. Each of `rows` goes last among its verdict's."""
+        terms = dataclasses.asdict(dataclasses.replace(draft, rows=()))
+        sql = "REPLACE INTO draft_rows (offer, place, words, row) VALUES (?, ?, ?, ?)"
+        with self._db.transaction():
+            self._db.execute("DELETE FROM draft")
+            self._db.execute("INSERT INTO draft VALUES (?)", (_encode(terms),))
+            self._db.executemany(sql, map(_stored, rows))
+
+    def summary(self) -> Draft:
+        """Without its rows."""
+        saved = self._db.value("SELECT terms FROM draft")
+        if saved is None:
+            raise NotReadyError("No order has been drafted. Run `ontoshelf select` first.")
+        terms = _exact(json.loads(saved))
+        terms.update(
+            rows=(),
+            totals=Totals(**_exact(terms["totals"])),
+            weights=Weights(**terms["weights"]),
+            counts={Verdict(verdict): count for verdict, count in terms["counts"].items()},
+            notes=tuple(terms["notes"]),
+        )
+        return Draft(**terms)
+
+    def draft(self, verdict: Verdict | None = None) -> Draft:
+        """With all its rows, or those of one verdict."""
+        return dataclasses.replace(self.summary(), rows=tuple(self.rows(verdict)[1]))
+
+    def rows(
+        self, verdict: str | None = None, text: str = "", limit: int = -1, offset: int = 0
+    ) -> tuple[int, list[Row]]:
+        """How many rows have this verdict and this text or ISBN, and a page of them."""
+        if verdict and verdict not in PLACES:
+            raise InputError(f"{verdict} is no verdict. They are {', '.join(Verdict)}.")
+        among = "FROM draft_rows WHERE place = coalesce(?, place) AND instr(words, ?)"
+        wanted = PLACES[verdict] if verdict else None, (*isbn.parse(text), fold(text))[0]
+        page = self._db.execute(
+            f"SELECT row {among} ORDER BY place, position LIMIT ? OFFSET ?",
+            (*wanted, limit, offset),
+        )
+        rows = [_row(saved) for (saved,) in page]
+        return self._db.value(f"SELECT count(*) {among}", wanted), rows
+
+    def row(self, offer: int) -> Row:
+        if saved := self._db.value("SELECT row FROM draft_rows WHERE offer = ?", (offer,)):
+            return _row(saved)
+        raise NotFoundError(f"The last draft has no offer {offer}. Run `ontoshelf select` again.")
+
+
+def _stored(row: Row) -> tuple[int, int, str, str]:
+    words = fold(f"{row.title} {row.author} {row.isbn} {row.source_id}")
+    return row.id, PLACES[row.verdict], words, _encode([getattr(row, name) for name in _ROW])
+
+
+def _row(saved: str) -> Row:
+    values = _exact(dict(zip(_ROW, json.loads(saved), strict=True)))
+    return Row(verdict=Verdict(values.pop("verdict")), **values)
+
+
+def _exact(values: dict[str, Any]) -> dict[str, Any]:
+    return values | {name: Decimal(values[name]) for name in _MONEY if values.get(name)}

@@ -1,0 +1,82 @@
+import pytest
+
+from ontoshelf.errors import InputError, NotFoundError
+
+A, B, C = ({"title": title, "price": "10"} for title in ("围城", "边城", "活着"))
+
+
+def prices(catalog, kind="offers"):
+    return {book.title: book.price for book in catalog.books(kind)}
+
+
+def test_a_repeat_changes_nothing_even_under_another_name(workspace, catalog, file):
+    catalog.import_file("offers", file("title\nA\nA\nB\n"))
+    before = workspace.db.revision("offers"), list(catalog.books("offers")), catalog.batches.all()
+    report = catalog.import_file("offers", file("title\nA\nA\nB\n", "list (1).csv"))
+    assert (report.read, report.added, report.updated, report.unchanged) == (3, 0, 0, 3)
+    assert before == (
+        workspace.db.revision("offers"),
+        list(catalog.books("offers")),
+        catalog.batches.all(),
+    )
+
+
+def test_removing_a_batch_undoes_it(catalog, load):
+    load("offers", A, B, vendor="V")
+    before = list(catalog.books("offers"))
+    second = load("offers", A | {"price": "12"}, C, vendor="V")
+    assert (second.added, second.updated) == (1, 1)
+    assert prices(catalog) == {"围城": 12, "边城": 10, "活着": 10}
+    assert catalog.batches.remove(second.batch) == 1
+    assert list(catalog.books("offers")) == before
+    with pytest.raises(NotFoundError):
+        catalog.batches.remove(second.batch)
+
+
+def test_a_book_stays_while_any_batch_lists_it(catalog, load):
+    first = load("holdings", A, B)
+    load("holdings", A)
+    catalog.batches.remove(first.batch)
+    assert list(prices(catalog, "holdings")) == ["围城"]
+
+
+def test_lists_that_number_their_rows_alike_overwrite_nothing(catalog, load):
+    load("offers", A | {"id": "1"}, vendor="V")
+    load("offers", B | {"id": "1"}, vendor="V")
+    assert catalog.count("offers") == 2
+
+
+def test_a_new_export_replaces_the_last_and_keeps_ids(catalog, load, file):
+    load("holdings", A, B)
+    kept = next(catalog.books("holdings")).id
+    parts = [file("title\n围城\n", "1.csv"), file("title\n活着\n", "2.csv")]
+    assert catalog.import_files("holdings", parts, replace=True)[-1].removed == 1
+    assert catalog.import_files("holdings", parts, replace=True)[-1].removed == 0
+    assert list(prices(catalog, "holdings")) == ["围城", "活着"]
+    assert next(catalog.books("holdings")).id == kept
+
+
+def test_an_empty_export_replaces_nothing(catalog, load, file):
+    load("holdings", A)
+    with pytest.raises(InputError, match="nothing was replaced"):
+        catalog.import_file("holdings", file("title\n"), replace=True)
+    assert catalog.count("holdings") == 1
+
+
+def test_replacing_offers_spares_other_vendors(catalog, load):
+    load("offers", A, vendor="V")
+    load("offers", B, vendor="W")
+    load("offers", C, vendor="V", replace=True)
+    assert list(prices(catalog)) == ["边城", "活着"]
+
+
+def test_several_files_are_imported_all_or_none(catalog, file):
+    with pytest.raises(InputError):
+        catalog.import_files("offers", [file("title\nA\n", "good.csv"), file("x\ny\n", "bad.csv")])
+    assert (catalog.count("offers"), catalog.batches.all()) == (0, [])
+
+
+def test_an_offer_keeps_its_original_fields(catalog, load):
+    load("offers", A | {"库位": "3-12"})
+    [entry] = catalog.entries(catalog.ids("offers")).values()
+    assert dict(zip(entry.layout.headings, entry.original, strict=True))["库位"] == "3-12"

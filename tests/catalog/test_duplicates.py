@@ -1,0 +1,187 @@
+from decimal import Decimal
+
+import pytest
+
+from ontoshelf import Workspace
+
+ONE, TWO, THREE = "9787020024759", "9787111641247", "9787010020099"
+
+
+def book(title, isbn="", author="钱锺书", **more):
+    return {"title": title, "isbn": isbn, "author": author, **more}
+
+
+CASES = {
+    "ISBN-10": (book("围城", "7-02-002475-0/I·1"), book("围城", ONE), "same"),
+    "reprint": (
+        book("围城", ONE, year=1991, price=12),
+        book("围城", ONE, year=2024, price=39),
+        "same",
+    ),
+    "reprint, no ISBN": (book("围城", year=1991), book("围城", ONE, year=2024), "same"),
+    "traditional": (
+        book("圖書館學概論", author="吳慰慈", publisher="四川大學出版社"),
+        book("图书馆学概论", ONE, "吴慰慈著", publisher="四川大学出版社有限责任公司"),
+        "same",
+    ),
+    "surname only": (
+        book("赶牛车的人", author="霍尔"),
+        book("赶牛车的人", ONE, "(美)唐纳德·霍尔著"),
+        "same",
+    ),
+    "inverted name": (
+        book("The Art of Unix", author="Raymond, Eric S."),
+        book("Art of UNIX", ONE, "Eric Raymond"),
+        "same",
+    ),
+    "subtitle in a column": (
+        book("数字创意：未来产业"),
+        book("数字创意", subtitle="未来产业"),
+        "same",
+    ),
+    "bare ISBN": ({"isbn": ONE}, book("围城", ONE), "same"),
+    "one ISBN for all volumes": (
+        book("通史．上", ONE),
+        book("通史", ONE, volume="下册"),
+        "other_volume",
+    ),
+    "named parts of one ISBN": (
+        book("美学史．宋代卷", ONE),
+        book("美学史．明代卷", ONE),
+        "other_volume",
+    ),
+    "上 is 1": (book("通史(上册)"), book("通史 第一卷"), "same"),
+    "中 is 2": (book("通史．中"), book("通史．2"), "same"),
+    "下 is 2 or 3": (book("通史．2"), book("通史．下"), "undecided"),
+    "a volume of a set held": (book("通史(全三册)", ONE), book("通史．2", f"{TWO};{ONE}"), "same"),
+    "第2版": (book("数据结构", ONE), book("数据结构(第2版)", TWO), "newer_edition"),
+    "修订版": (book("潜规则", ONE), book("潜规则", TWO, edition="修订版"), "newer_edition"),
+    "原书第4版": (book("算法(原书第3版)", ONE), book("算法(原书第4版)", TWO), "newer_edition"),
+    "one edition": (book("算法(第二版)"), book("算法", TWO, edition="2版"), "same"),
+    "English edition": (
+        book("Optics", ONE, "Hecht"),
+        book("Optics, 5th ed.", TWO, "Hecht"),
+        "newer_edition",
+    ),
+    "older edition": (book("算法(第3版)", ONE), book("算法(第2版)", TWO), "older_edition"),
+    "hardback": (book("围城", ONE, binding="平装"), book("围城", TWO, binding="精装"), "binding"),
+    "translator": (
+        book("飘", author="米切尔著;李美华译"),
+        book("飘", TWO, "米切尔", translator="傅东华"),
+        "translation",
+    ),
+    "影印版": (book("算法导论", ONE), book("算法导论(影印版)", TWO), "facsimile"),
+    "another publisher": (
+        book("围城", publisher="人民出版社"),
+        book("围城", publisher="上海人民出版社"),
+        "reissue",
+    ),
+    "unrelated title": (book("围城", ONE), book("高等数学", ONE), "isbn_clash"),
+    "C under the ISBN of C++": (book("C++程序设计", ONE), book("C程序设计", ONE), "isbn_clash"),
+    "bad check digit": (book("围城", ONE), book("围城", "9787020024750"), "undecided"),
+    "title alone": (book("围城", author=""), book("围城", author=""), "undecided"),
+    "other authors": (book("高等数学", author="王 伟"), book("高等数学", author="王 芳"), None),
+    "other given names": (
+        book("Optics", author="John Smith"),
+        book("Optics", author="Smith, Mary"),
+        None,
+    ),
+    "solutions": (book("高等数学"), book("高等数学：习题解答"), None),
+    "C++ and C#": (book("C++ Primer"), book("C# Primer"), None),
+    "C and C++": (book("C语言程序设计"), book("C++语言程序设计"), None),
+    "yearbooks": (book("中国统计年鉴．2023"), book("中国统计年鉴．2024"), None),
+    "no ISBN on either side": (book("围城"), book("边城"), None),
+}
+
+
+def standing(catalog):
+    """The relation of the last offer."""
+    match = catalog.duplicates.check().matches.get(catalog.ids("offers")[-1])
+    return match and match.relation
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_against_the_holdings(catalog, load, case):
+    held, offered, relation = CASES[case]
+    load("holdings", held)
+    load("offers", offered)
+    assert standing(catalog) == relation
+    assert bool(catalog.unavailable()) == (relation == "same")
+
+
+@pytest.mark.parametrize(
+    ("held", "offered", "relation"),
+    [
+        ("上 下", "2", "same"),
+        ("上 中 下", "3", "same"),
+        ("1 2 3", "下", "same"),
+        ("上 中", "下", "other_volume"),
+        ("1 3", "中", "other_volume"),
+        ("1 2", "下", "undecided"),
+    ],
+)
+def test_the_last_volume_is_told_by_its_siblings(catalog, load, held, offered, relation):
+    load("holdings", *(book("通史", volume=mark) for mark in held.split()))
+    load("offers", book("通史", volume=offered))
+    assert standing(catalog) == relation
+
+
+def test_a_set_points_out_the_missing_volume(catalog, load):
+    load("holdings", book("通史．上", ONE), book("通史．下", ONE))
+    load("offers", book("通史", ONE, price="CNY298.00(全3册)"))
+    [match] = catalog.duplicates.check().matches.values()
+    assert (match.relation, match.missing) == ("whole_set", (2,))
+    load("holdings", book("通史．中", ONE))
+    assert standing(catalog) == "same"
+
+
+def test_a_crowded_title_is_still_matched(catalog, load):
+    authors = [f"王{chr(0x4E00 + 7 * n)}明" for n in range(700)]
+    load("holdings", *(book("高等数学", author=author) for author in authors))
+    load("offers", book("高等数学", author=authors[-1] + "主编"))
+    assert standing(catalog) == "same"
+
+
+def test_the_lower_net_price_wins(catalog, load):
+    load("offers", book("围城", ONE, price=40), vendor="list price", discount="8折")
+    load("offers", book("围城", ONE, price=42), vendor="net price", discount="7折")
+    load("offers", book("围城", ONE, price=""), vendor="no price")
+    load("offers", book("围城", ONE, price=45), vendor="no discount")
+    first, _, third, fourth = catalog.ids("offers")
+    assert catalog.unavailable() == {first, third, fourth}
+    assert set(catalog.duplicates.dearer(Decimal("0.5"), "CNY").values()) == {fourth}
+
+
+def test_an_offer_without_an_isbn_does_not_join_two_books(catalog, load):
+    load("offers", book("围城"), book("围城", ONE), book("围城", TWO))
+    assert len(catalog.unavailable()) <= 1
+
+
+def test_an_order_counts_until_it_is_cancelled(catalog, load):
+    load("offers", book("围城", ONE))
+    load("orders", book("围城", ONE, 订购状态="已发订"))
+    assert standing(catalog) == "same"
+    load("orders", book("围城", ONE, 订购状态="已退订"))
+    assert standing(catalog) is None
+
+
+def test_a_ruling_lasts_but_does_not_cover_a_later_order(workspace, catalog, load):
+    load("holdings", book("围城", ONE))
+    first = load("offers", book("围城", ONE))
+    catalog.duplicates.overrule(catalog.offer(ONE).id, False)
+    catalog.batches.remove(first.batch)
+    load("offers", book("围城", ONE, price=30))
+    load("offers", book("围城", ONE, price=20))
+    with Workspace(workspace.folder) as later:
+        assert later.catalog.unavailable() == {catalog.ids("offers")[0]}
+    load("orders", book("围城", ONE))
+    assert standing(catalog) == "same"
+
+
+def test_a_ruling_of_duplicate_can_be_withdrawn(catalog, load):
+    load("offers", book("围城", THREE))
+    [offer] = catalog.ids("offers")
+    catalog.duplicates.overrule(offer, True)
+    assert catalog.unavailable() == {offer}
+    catalog.duplicates.overrule(offer, None)
+    assert not catalog.unavailable()

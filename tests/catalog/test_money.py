@@ -1,0 +1,107 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ontoshelf.catalog import money
+from ontoshelf.catalog.book import Book
+from ontoshelf.errors import InputError
+
+seeded = settings(derandomize=True, deadline=None, database=None)
+prices = st.integers(1, 10**9).map(lambda cents: Decimal(cents).scaleb(-2))
+shares = st.integers(1, 1000).map(lambda n: Decimal(n).scaleb(-3))
+
+
+@pytest.mark.parametrize(
+    "text", ["0.75", "75%", "75折", "7.5折", "七五折", "75", "７５％", "25% off", "0,75"]
+)
+def test_one_discount(text):
+    assert money.discount(text) == Decimal("0.75")
+
+
+@pytest.mark.parametrize("text", ["0", "120%", "-0.5", "cheap", "25%", "nan", ""])
+def test_what_is_no_discount_or_could_be_two(text):
+    with pytest.raises(InputError):
+        money.discount(text)
+
+
+@seeded
+@given(shares)
+def test_a_written_discount_reads_back(share):
+    assert money.discount(money.written(share)) == share
+
+
+@seeded
+@given(prices, st.sampled_from(["{}", "¥{:,}", "CNY{}(全3册)", "{}元", "USD {:,}", "全2册 {}"]))
+def test_a_price_reads_back(price, form):
+    assert money.amount(form.format(price)) == price
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("12,50", "12.50"),
+        ("1.234,50 €", "1234.50"),
+        ("1 234.50", "1234.50"),
+        ("2万", "20000"),
+        ("1.5万元", "15000"),
+        ("58.0000", "58"),
+        ("$.50", "0.50"),
+        ("1,200", "1200"),
+    ],
+)
+def test_other_spellings(text, value):
+    assert money.amount(text) == Decimal(value)
+
+
+@pytest.mark.parametrize("text", ["1.234", "-58", "¥-58", "(58.00)", "58/68", "1e5", "12,34,56"])
+def test_a_doubtful_sum_is_not_guessed(text):
+    with pytest.raises(InputError):
+        money.amount(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("人民币", "CNY"),
+        ("58元", "CNY"),
+        ("￥58", "CNY"),
+        ("HK$80", "HKD"),
+        ("US$9", "USD"),
+        ("美元", "USD"),
+        ("3000日元", "JPY"),
+        ("£5", "GBP"),
+        ("chf 9", "CHF"),
+        ("58", ""),
+    ],
+)
+def test_currency(text, code):
+    assert money.currency(text) == code
+
+
+@seeded
+@given(prices, st.integers(1, 50), shares)
+def test_a_line_is_rounded_once_half_up(price, copies, share):
+    exact = Fraction(price) * copies * Fraction(share) * 100
+    assert money.net(price, copies, share) * 100 == int(exact + Fraction(1, 2))
+
+
+def test_totals():
+    lines = [
+        Book(
+            title="a set",
+            price=Decimal("298.00"),
+            volumes=3,
+            copies=2,
+            discount=Decimal("0.75"),
+            currency="CNY",
+        ),
+        Book(title="unpriced", currency="CNY"),
+        Book(title="foreign", price=Decimal("10.00"), currency="USD"),
+    ]
+    assert money.totals(lines) == [
+        money.Totals("CNY", 2, 3, 7, Decimal("596.00"), Decimal("447.00"), unpriced=1),
+        money.Totals("USD", 1, 1, 1, Decimal("10.00"), Decimal("10.00"), unpriced=0),
+    ]

@@ -1,0 +1,145 @@
+import csv
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from ontoshelf.errors import InputError, NotFoundError
+
+
+@pytest.fixture
+def sheet(selection, tmp_path):
+    selection.write(selection.draft(["电影"], 1000, "75折"), tmp_path / "order.xlsx")
+    return tmp_path / "order.xlsx"
+
+
+def edit(path, name, title, heading, value):
+    workbook = openpyxl.load_workbook(path)
+    header, *rows = workbook[name].rows
+    [row] = [row for row in rows if title in (row[0].value, row[1].value)]
+    row[[cell.value for cell in header].index(heading)].value = value
+    workbook.save(path)
+
+
+def ordered(selection, order):
+    return {line.book.title: line.book.copies for line in selection.orders.lines(order.id)}
+
+
+def test_the_workbook_holds_text_and_no_formula(selection, sheet):
+    workbook = openpyxl.load_workbook(sheet)
+    assert workbook.sheetnames == ["订单", "待复核", "重复", "排除", "合计", "未选"]
+    assert not [
+        cell for each in workbook for row in each.rows for cell in row if cell.data_type == "f"
+    ]
+    header, *rows = workbook["订单"].values
+    assert [row[header.index("ISBN")] for row in rows] == [
+        row.isbn for row in selection.latest().selected
+    ]
+    assert '=HYPERLINK("x","电影海报")' in [row[1] for row in rows]
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+@pytest.mark.parametrize("name", ["order.xlsx", "order.csv", "order.mrc"])
+def test_an_unedited_file_loads_back_as_the_draft(selection, tmp_path, name, language):
+    draft = selection.draft(["电影"], 1000, "75折", copies=2, language=language)
+    selection.write(draft, tmp_path / name)
+    order = selection.orders.commit(tmp_path / name)
+    assert order.totals == (draft.totals,)
+    assert list(ordered(selection, order)) == [row.title for row in draft.selected]
+
+
+def test_csv_is_safe_to_open_in_excel(selection, sheet, tmp_path):
+    selection.write(selection.latest(), tmp_path / "order.csv")
+    with (tmp_path / "order.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert not any(cell.startswith("=") for row in rows for cell in row.values())
+    assert all(row["ISBN"].startswith("978-7-") for row in rows)
+
+
+def test_the_directors_edits_are_taken(selection, sheet):
+    edit(sheet, "订单", "电影美学", "订数", 3)
+    edit(sheet, "订单", "中国电影史", "订数", 0)
+    edit(sheet, "未选", "宋代瓷器", "订数", 1)
+    lines = ordered(selection, selection.orders.commit(sheet))
+    assert (lines["电影美学"], lines["宋代瓷器"], "中国电影史" in lines) == (3, 1, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "copies", "cause"),
+    [
+        ("订单", "电影美学", 99, "over the budget of 1000"),
+        ("订单", "电影美学", "也许", "订单, row"),
+        ("订单", "电影美学", 1.5, "whole number"),
+        ("待复核", "电影照明", 1, "no price"),
+        ("重复", "电影摄影 : 高职教材", 1, "already held"),
+    ],
+)
+def test_a_faulty_edit_orders_nothing(selection, sheet, name, title, copies, cause):
+    edit(sheet, name, title, "订数", copies)
+    with pytest.raises(InputError, match=cause):
+        selection.orders.commit(sheet)
+    assert selection.orders.all() == []
+
+
+def test_the_director_may_raise_the_budget(selection, sheet):
+    edit(sheet, "订单", "电影美学", "订数", 99)
+    edit(sheet, "合计", "预算", "草案", 9000)
+    assert ordered(selection, selection.orders.commit(sheet))["电影美学"] == 99
+
+
+def test_committing_makes_duplicates_and_cancelling_frees_them(selection):
+    first = selection.draft(["电影"], 1000)
+    order = selection.orders.commit()
+    with pytest.raises(InputError, match="on order"):
+        selection.orders.commit()
+    assert selection.draft(["电影"], 1000).selected == []
+    assert selection.orders.cancel(order.id, [first.selected[0].isbn]) == 1
+    assert [row.id for row in selection.draft(["电影"], 1000).selected] == [first.selected[0].id]
+    again = selection.orders.commit()
+    selection.orders.cancel(order.id)
+    assert [(o.id, len(o.totals)) for o in selection.orders.all()] == [(order.id, 0), (again.id, 1)]
+    with pytest.raises(NotFoundError):
+        selection.orders.cancel(99)
+
+
+def test_an_order_outlives_the_list_it_came_from(workspace, selection, tmp_path):
+    selection.draft(["水稻"], 1000, copies=2)
+    order = selection.orders.commit()
+    workspace.catalog.batches.remove(1)
+    [path] = selection.orders.write_for_vendors(selection.orders.lines(order.id), tmp_path / "out")
+    header, row = openpyxl.load_workbook(path).active.values
+    cells = dict(zip(header, row, strict=True))
+    assert (path.name, header[0], header[-1]) == ("1-甲书商.xlsx", "征订号", "订数")
+    assert (cells["书名"], cells["定价"], cells["订数"], cells["推荐者"]) == (
+        "水稻栽培",
+        50,
+        2,
+        None,
+    )
+    assert isinstance(cells["ISBN"], str)
+
+
+def test_the_week_at_the_command_line(cli, tmp_path):
+    plan = cli.json(
+        "select",
+        "--subject",
+        "电影=2",
+        "--budget",
+        500,
+        "--discount",
+        "75折",
+        "--out",
+        tmp_path / "o.xlsx",
+    )
+    chosen = [row for row in plan["rows"] if row["verdict"] == "selected"]
+    assert Decimal(plan["list_total"]) == sum(
+        Decimal(row["price"]) * row["copies"] for row in chosen
+    )
+    order = cli.json("orders", "commit", tmp_path / "o.xlsx")
+    assert order["totals"][0]["net_total"] == plan["net_total"]
+    assert cli.json("orders", "export", order["id"], tmp_path / "o.iso", "--encoding", "gb18030")[
+        "lines"
+    ] == len(chosen)
+    assert chosen[0]["title"] in cli("duplicates", "list").stdout
+    failed = cli("orders", "export", order["id"], tmp_path / "o.pdf")
+    assert (failed.returncode, "names no format" in failed.stderr) == (1, True)

@@ -1,0 +1,162 @@
+from decimal import Decimal
+
+import pytest
+
+from ontoshelf import Workspace
+from ontoshelf.errors import InputError, NotFoundError, NotReadyError
+
+
+def by_title(draft):
+    return {row.title: row for row in draft.rows}
+
+
+def titles(draft):
+    return [row.title for row in draft.selected]
+
+
+def test_every_offer_has_one_verdict_and_a_reason(workspace, selection):
+    draft = selection.draft(["电影"], "5000", "75折")
+    assert sorted(row.id for row in draft.rows) == workspace.catalog.ids("offers")
+    rows = by_title(draft)
+    for title, verdict, reason in [
+        ("电影美学", "selected", "电影"),
+        ("电影剪辑(第2版)", "selected", "是馆藏《电影剪辑》"),
+        ("电影摄影 : 高职教材", "duplicate", "已有馆藏"),
+        ("电影表演 : 高职教材", "excluded", "高职"),
+        ("电影照明", "review", "缺少定价"),
+        ("电影修复", "review", "USD"),
+        ("电影档案", "review", "9.78711E+12"),
+        ("水稻栽培", "passed", "无关"),
+    ]:
+        assert (rows[title].verdict, reason in rows[title].reason) == (verdict, True), title
+    assert draft.totals.net_total == sum(row.net for row in draft.rows) < 1000
+    assert rows["电影美学"].net == Decimal("44.93")
+
+
+def test_twenty_primers_are_not_bought_however_large_the_budget(selection):
+    draft = selection.draft(["Python"], 100_000)
+    primers = [title for title in titles(draft) if "Python编程" in title]
+    assert 1 <= len(primers) <= 5
+    assert {"Python量化投资", "Python生物信息学", "Python地理空间分析"} <= set(titles(draft))
+    assert sum("已选够" in row.reason for row in draft.rows) == 20 - len(primers)
+    assert len(titles(selection.draft(["Python"], 100_000, weights={"variety": 0}))) > 20
+
+
+def test_volumes_are_bought_together_or_not_at_all(selection):
+    for budget in range(100, 1200, 150):
+        draft = selection.draft(["电影"], budget)
+        assert sum("通史" in title for title in titles(draft)) in (0, 2)
+        assert draft.totals.net_total <= budget
+
+
+def test_the_same_input_gives_the_same_order(workspace, selection):
+    draft = selection.draft(["电影", "Python"], 400)
+    with Workspace(workspace.folder) as later:
+        assert later.selection.latest() == draft == later.selection.draft(["电影", "Python"], 400)
+
+
+def test_why_not_this_book(selection):
+    with pytest.raises(NotReadyError, match="select"):
+        selection.why("电影美学")
+    selection.draft(["电影"], 60, language="en")
+    assert selection.why("桥梁")[0].reason == "Not on a wanted subject"
+    assert "exceeds the whole budget" in selection.why(selection.why("通史．上")[0].isbn)[0].reason
+    with pytest.raises(NotFoundError):
+        selection.why("no such book")
+
+
+def test_a_profile_guides_when_no_subject_is_given(selection, profile):
+    profile(
+        'budget=300\ndiscount="8折"\ncopies=2\nsingle_copy_above=55\nclasses=["U4", "J90"]',
+        "工学",
+    )
+    draft = selection.draft(profile="工学")
+    assert {row.title: row.copies for row in draft.selected} == {"桥梁抗震": 2, "电影美学": 1}
+    assert (draft.totals.list_total, draft.totals.net_total) == (
+        Decimal("159.90"),
+        Decimal("127.92"),
+    )
+
+
+def test_the_holdings_guide_when_the_profile_does_not(selection):
+    bought = titles(selection.draft(budget=5000))
+    assert bought[0] == "水稻栽培"
+    assert "桥梁抗震" not in bought
+
+
+def test_past_orders_guide_too(workspace, selection, tmp_path):
+    rows = [
+        f"{place}桥梁{topic},U44{n % 9}"
+        for n, place in enumerate("东南西北中")
+        for topic in ("设计", "施工", "养护", "检测", "加固")
+    ]
+    (tmp_path / "past.csv").write_text("\n".join(["书名,分类号", *rows]), "utf-8")
+    workspace.catalog.import_file("orders", tmp_path / "past.csv")
+    ranked = sorted(selection.draft(budget=50).rows, key=lambda row: -row.relevance)
+    assert ranked[0].title == "桥梁抗震"
+
+
+def test_a_budget_in_dollars_buys_the_book_in_dollars(selection):
+    assert by_title(selection.draft(["电影"], "USD 30"))["电影修复"].verdict == "selected"
+
+
+def test_requests_take_priority_and_names_are_not_kept(workspace, selection, tmp_path):
+    path = tmp_path / "荐购.csv"
+    path.write_text(
+        "读者姓名,书名\n欧阳某某,宋代瓷器\n司马某某,宋代瓷器\n欧阳某某,无人出售的书\n", "utf-8"
+    )
+    assert [selection.requests.import_files([path])[0].added for _ in range(2)] == [3, 0]
+    [row] = selection.draft(["电影"], 55).selected
+    assert (row.title, row.reason[:8]) == ("宋代瓷器", "读者荐购 2 次")
+    assert [each.status for each in selection.requests.standings()] == ["on offer", "not offered"]
+    assert "某某" not in "".join(
+        line for line in workspace.db.connection.iterdump() if "request" in line
+    )
+
+
+def test_excluded_follows_the_profile(workspace, selection, profile):
+    def excluded():
+        return {book.title for book in workspace.catalog.get(selection.excluded()).values()}
+
+    assert excluded() == {"电影表演 : 高职教材", "电影摄影 : 高职教材"}
+    profile('[exclude]\nwords = ["水稻"]')
+    assert excluded() == {"水稻栽培"}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"budget": "lots"},
+        {"budget": -5},
+        {"budget": 9, "discount": "120%"},
+        {"budget": 9, "weights": {"colour": 1}},
+        {"budget": 9, "language": "fr"},
+    ],
+)
+def test_wrong_terms_get_a_message(selection, options):
+    with pytest.raises(InputError):
+        selection.draft(["电影"], **options)
+
+
+def test_a_new_list_needs_a_build(workspace, selection, tmp_path):
+    (tmp_path / "new.csv").write_text("title\nNew\n")
+    workspace.catalog.import_file("offers", tmp_path / "new.csv")
+    with pytest.raises(NotReadyError, match="build"):
+        selection.draft(["电影"], 100)
+
+
+def test_the_librarian_amends_the_draft(selection):
+    draft = selection.draft(["水稻"], 100, "8折", language="en")
+    [rice], bridge = draft.selected, by_title(draft)["桥梁抗震"]
+    selection.amend(bridge.id, 1)
+    assert selection.amend(bridge.id, 2).totals.net_total == 120
+    with pytest.raises(InputError, match="over the budget"):
+        selection.orders.commit()
+    summary = selection.amend(rice.id, 0)
+    assert (summary, summary.counts["selected"]) == (selection.summary(), 1)
+    total, [row] = selection.rows("selected", "橋梁")
+    assert (total, row.reason) == (1, "Chosen by the librarian. Not on a wanted subject")
+    assert selection.orders.commit().totals[0].net_total == 80
+    with pytest.raises(InputError, match="no price"):
+        selection.amend(by_title(draft)["电影照明"].id, 1)
