@@ -10,18 +10,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotReadyError
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.ontology.settings import OntologySettings
-from ontoshelf.pipeline.snapshots import Snapshots
+from ontoshelf.pipeline.snapshots import SOURCES, Snapshots
 from ontoshelf.progress import Progress
 from ontoshelf.selection.settings import SelectionSettings
 from ontoshelf.settings import Settings, template
 from ontoshelf.topics.settings import TopicSettings
 
 if TYPE_CHECKING:
+    from ontoshelf.accounts.accounts import Accounts
     from ontoshelf.catalog.catalog import Catalog
     from ontoshelf.crawler.crawler import Crawler
     from ontoshelf.crawler.pages import Pages
@@ -30,13 +32,21 @@ if TYPE_CHECKING:
     from ontoshelf.pipeline.build import BuildReport
     from ontoshelf.recommend.evaluation import Evaluation
     from ontoshelf.recommend.feedback import Feedback
+    from ontoshelf.recommend.proposals import Proposals
     from ontoshelf.recommend.recommender import Recommender
     from ontoshelf.selection.selection import Selection
     from ontoshelf.topics.topics import Topics
 
 RECORD = "ontoshelf.db"
 SETTINGS = "ontoshelf.toml"
-SECTIONS = (CrawlSettings, TopicSettings, OntologySettings, GraphSettings, SelectionSettings)
+SECTIONS = (
+    CrawlSettings,
+    TopicSettings,
+    OntologySettings,
+    GraphSettings,
+    SelectionSettings,
+    ServiceSettings,
+)
 
 
 class Workspace:
@@ -126,6 +136,13 @@ class Workspace:
         )
 
     @property
+    def proposals(self) -> Proposals:
+        """Terms and synonyms that feedback proposes."""
+        from ontoshelf.recommend.proposals import Proposals
+
+        return Proposals(self.db, self.feedback, self.recommender.index, self.ontology.review)
+
+    @property
     def evaluation(self) -> Evaluation:
         from ontoshelf.recommend.evaluation import Evaluation
 
@@ -150,6 +167,17 @@ class Workspace:
             self.settings[SelectionSettings],
             self.progress,
         )
+
+    @cached_property
+    def accounts(self) -> Accounts:
+        from ontoshelf.accounts.accounts import Accounts
+
+        return Accounts(self.db)
+
+    @property
+    def needs_build(self) -> bool:
+        """Whether the record holds anything that the latest snapshot does not."""
+        return self.snapshots.revision() != self.db.revision(*SOURCES)
 
     def build(self, *, full: bool = False) -> BuildReport:
         """Learns, classifies, validates and publishes a snapshot. `full` reuses no stage."""

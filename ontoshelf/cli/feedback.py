@@ -41,3 +41,33 @@ def list_all(workspace: Workspace) -> Reply:
     rows = [(each.given_at[:10], each.query, each.verdict, each.book, each.title) for each in found]
     table = Table(("Date", "Query", "Verdict", "Id", "Title"), rows)
     return Reply({"feedback": found}, table if rows else "No feedback has been given.")
+
+
+@feedback.command()
+@in_workspace
+def proposals(workspace: Workspace) -> Reply:
+    """List the terms and synonyms that feedback proposes."""
+    found = workspace.proposals.all()
+    rows = [(each.label, each.kind, each.subject, "; ".join(each.titles[:3])) for each in found]
+    table = Table(("Query", "As a", "Of, or beneath", "Books"), rows)
+    nothing = "None yet. A query that names no subject is proposed once two books are relevant."
+    return Reply({"proposals": found}, table if rows else nothing)
+
+
+@feedback.command()
+@click.argument("query")
+@click.option("--by", help="Who decides; by default, the system's user.")
+@in_workspace
+def accept(workspace: Workspace, query: str, by: str | None) -> Reply:
+    """Put a proposed term or synonym into the ontology."""
+    decision = workspace.proposals.accept(query, by=by)
+    return Reply(decision, f"Decided: {decision.summary}. It takes effect at the next build.")
+
+
+@feedback.command()
+@click.argument("query")
+@in_workspace
+def dismiss(workspace: Workspace, query: str) -> Reply:
+    """Stop proposing a query."""
+    workspace.proposals.dismiss(query)
+    return Reply({"dismissed": query}, "Dismissed.")

@@ -17,14 +17,12 @@ from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.ontology.ontology import Ontology
 from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.pipeline.indexing import IndexStages
-from ontoshelf.pipeline.snapshots import Snapshots
+from ontoshelf.pipeline.snapshots import SOURCES, Snapshots
 from ontoshelf.pipeline.stages import Stage, Stages
 from ontoshelf.progress import Progress
 from ontoshelf.settings import Settings
 from ontoshelf.topics.settings import TopicSettings
 from ontoshelf.topics.topics import Topics
-
-REVISIONS = ("pages", "holdings", "offers", "ontology", "topics")
 
 
 @dataclass(frozen=True)
@@ -49,15 +47,18 @@ class Build:
         with self.snapshots.drafting() as draft:
             previous = None if full else self.snapshots.latest()
             stages = Stages(draft, previous)
-            self._run_stages(stages, full)
+            # Read before the data, so that a change made meanwhile is built next time.
+            revision = self.db.revision(*SOURCES)
+            self._run_stages(stages, revision, full)
             if previous and all(stage.reused for stage in stages.done):
                 return BuildReport(previous.name, False, tuple(stages.done))
             stages.write_manifest()
-            return BuildReport(self.snapshots.publish(draft).name, True, tuple(stages.done))
+            return BuildReport(
+                self.snapshots.publish(draft, revision).name, True, tuple(stages.done)
+            )
 
-    def _run_stages(self, stages: Stages, full: bool) -> None:
-        # Revisions are read before the data, so a change made meanwhile is built next time.
-        pages, holdings, offers, stated, edits = map(self.db.revision, REVISIONS)
+    def _run_stages(self, stages: Stages, revision: str, full: bool) -> None:
+        pages, holdings, offers, stated, edits = revision.split("/")
         learning = (self.settings[TopicSettings], self.settings[OntologySettings])
         sources = (pages, holdings, stated, edits, learning)
         ontology = stages.run("ontology", sources, partial(self._ontology, full=full))

@@ -11,6 +11,7 @@ from ontoshelf.errors import BuildError, NotReadyError
 from ontoshelf.files import locked, replacing
 
 T = TypeVar("T")
+SOURCES = ("pages", "holdings", "offers", "ontology", "topics")  # what a build reads
 KEPT = 3  # readers may still be on the one before, and `diff` looks back
 
 
@@ -29,6 +30,11 @@ class Snapshots:
         except FileNotFoundError:
             return None
         return path if path.is_dir() else None
+
+    def revision(self) -> str | None:
+        """The revision of `SOURCES` that the latest snapshot was built from."""
+        latest = self.latest()
+        return (latest / "revision").read_text("ascii") if latest else None
 
     def history(self) -> list[Path]:
         """The snapshots that are kept, oldest first."""
@@ -69,7 +75,8 @@ class Snapshots:
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
 
-    def publish(self, draft: Path) -> Path:
+    def publish(self, draft: Path, revision: str) -> Path:
+        (draft / "revision").write_text(revision, "ascii")
         earlier = self.history()
         number = int(earlier[-1].name) + 1 if earlier else 1
         snapshot = draft.rename(self.folder / f"{number:06}")

@@ -26,7 +26,7 @@ class Words:
     @classmethod
     def of(cls, text: str, index: Index) -> Self:
         found, times = np.unique(keys.grams([text]).keys, return_counts=True)
-        weights = np.minimum(index.idf(found), RAREST)
+        weights = np.minimum(index.idf(found), RAREST) * keys.shares(text, found)
         if is_phrase := len(found) <= PHRASE:
             return cls(text, found, weights / (weights.sum() or 1), is_phrase)
         weights = weights * (1 + np.log(times))

@@ -9,3 +9,8 @@ CREATE TABLE feedback (
     given_at TEXT NOT NULL,
     PRIMARY KEY (query_key, book)
 );
+
+-- Queries that a cataloguer has accepted or dismissed as a term.
+CREATE TABLE settled_queries (
+    query_key TEXT PRIMARY KEY
+) WITHOUT ROWID;

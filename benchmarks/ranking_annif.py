@@ -1,0 +1,113 @@
+"""Training time and labelling speed beside Annif's ensemble, on one core each.
+
+    python benchmarks/ranking_annif.py DATA ANNIF [CASE...]
+
+DATA holds recommend/CASE/inputs.json. ANNIF is the `annif` program of an environment in which
+`pip install "annif[fasttext]"` has been run.
+"""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from ranking_cases import built
+
+from ontoshelf.indexing import from_holdings
+from ontoshelf.progress import Progress
+from ontoshelf.recommend.suggest import Suggester
+from ontoshelf.text.segment import tokens
+
+CASES = {"zh-class": "classes", "en-heading": "headings"}
+BACKENDS = {
+    "svc": "backend=svc\nngram=1\nmin_df=2",
+    "fasttext": "backend=fasttext\ndim=100\nlr=0.5\nepoch=25\nloss=hs\nthread=1\nchunksize=24",
+    "tfidf": "backend=tfidf",
+    "mllm": "backend=mllm",
+}
+ENSEMBLES = {"classes": ["svc", "fasttext"], "headings": ["svc", "fasttext", "tfidf", "mllm"]}
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def ours(workspace, vocabulary, folder):
+    """From the stored records to saved classifiers; then from records to ten labels each."""
+    index, offers = workspace.recommender.index, list(workspace.catalog.books("offers"))
+    holdings = workspace.catalog.books("holdings")
+    training = timed(lambda: from_holdings.learn(folder, holdings, index.subjects, Progress()))
+    labelling = timed(lambda: list(Suggester(index).suggest(offers, vocabulary)))
+    return training, len(offers) / labelling
+
+
+def write_corpus(workspace, vocabulary, folder):
+    """The same books and the same labels as ontoshelf learns, with Chinese segmented."""
+    index = workspace.recommender.index
+    known, taught = index.catalogued, set(index.teachers.numbers[vocabulary].tolist())
+
+    def text(book):
+        whole = " ".join(f"{book.full_title} {book.author} {book.summary}".split())
+        return " ".join(tokens(whole)) if vocabulary == "classes" else whole
+
+    def labels(book):
+        if vocabulary == "headings":
+            return [n for n in known.headings(book) if n in taught]
+        return [n for own in known.classes(book) for n in known.lineage(own) if n in taught][:1]
+
+    def write(name, lines):
+        (folder / name).write_text("".join(line + "\n" for line in lines), "utf-8")
+
+    write("vocab.tsv", (f"<http://example.org/{n}>\t{index.subjects[n].label}" for n in taught))
+    rows = ((text(book), labels(book)) for book in workspace.catalog.books("holdings"))
+    uris = " ".join
+    write(
+        "train.tsv",
+        (f"{t}\t{uris(f'<http://example.org/{n}>' for n in ns)}" for t, ns in rows if ns),
+    )
+    write("offers.tsv", (f"{text(book)}\t" for book in workspace.catalog.books("offers")))
+
+
+def annifs(program, workspace, vocabulary, folder):
+    write_corpus(workspace, vocabulary, folder)
+    analyzer = "simple(token_min_length=1)" if vocabulary == "classes" else "snowball(english)"
+    members = ENSEMBLES[vocabulary]
+    projects = {name: BACKENDS[name] for name in members}
+    projects["ensemble"] = f"backend=ensemble\nsources={','.join(members)}"
+    shared = f"language=en\nvocab=v\nanalyzer={analyzer}\nlimit=100"
+    config = "".join(f"[{name}]\n{shared}\n{own}\n" for name, own in projects.items())
+    (folder / "projects.cfg").write_text(config)
+
+    def annif(*words):
+        return timed(lambda: subprocess.run([program, *words], cwd=folder, check=True))
+
+    annif("load-vocab", "v", "vocab.tsv", "--language", "en")
+    starting = annif("list-projects")  # not counted against it
+    training = sum(annif("train", name, "train.tsv", "--jobs", "1") - starting for name in members)
+    labelling = annif("index", "ensemble", "offers.tsv") - starting
+    return training, workspace.catalog.count("offers") / labelling
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("annif")
+    parser.add_argument("cases", nargs="*", default=list(CASES))
+    args = parser.parse_args()
+    for case in args.cases:
+        with built(args.data, case) as workspace, tempfile.TemporaryDirectory() as scratch:
+            cores = os.sched_getaffinity(0)
+            os.sched_setaffinity(0, {max(cores)})
+            own = ours(workspace, CASES[case], Path(scratch) / "ours")
+            peer = annifs(args.annif, workspace, CASES[case], Path(scratch))
+            os.sched_setaffinity(0, cores)
+        print(f"{case}: trains in {own[0]:.1f} s against {peer[0]:.1f} s ({own[0] / peer[0]:.2f})")
+        print(f"{case}: labels {own[1]:.0f}/s against {peer[1]:.0f}/s ({own[1] / peer[1]:.1f}x)")
+
+
+if __name__ == "__main__":
+    main()
