@@ -13,7 +13,7 @@ from ontoshelf.service import problems
 from ontoshelf.service.context import workspace
 
 blueprint = Blueprint("sparql", __name__)
-LARGEST_QUERY = 4 * 2**20  # bytes; room for VALUES with a hundred thousand ISBNs
+LARGEST_QUERY = 2**20  # bytes; room for VALUES with 40,000 ISBNs
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 

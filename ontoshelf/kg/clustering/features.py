@@ -65,9 +65,9 @@ def wording(label: str) -> set[str]:
 
 
 def _shelves(book: Book) -> set[str]:
-    """The book's class, broadly and narrowly: TP3 and TP391."""
+    """The book's class, from broad to narrow: TP3, TP391 and TP391.4."""
     stems = filter(None, map(stem, book.classes))
-    return {f"{Kind.USE}class {found[:end]}" for found in stems for end in (3, 5)}
+    return {f"{Kind.USE}class {found[:end]}" for found in stems for end in (3, 5, 7)}
 
 
 class _Names:
