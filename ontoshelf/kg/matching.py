@@ -7,11 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontoshelf.catalog import classmark
 from ontoshelf.kg.subjects import SubjectNode
 from ontoshelf.text.folding import fold
 
 FLOOR = 0.4  # likeness below which a label is no candidate
 INEXACT = 0.9  # the most that anything but an exact label or notation scores
+RIVAL = 0.59  # the score from which a like label elsewhere casts doubt on an exact one
+_NUMBER = re.compile(r"[a-z]{1,2}\d[\d.]*(?:[-/(=+:]\S*)?")
 _SUBDIVISION = re.compile(r"--|[—–]|\s-\s|(?<![a-z0-9])-|\(")
 
 
@@ -57,9 +60,9 @@ class Matcher:
                 scores[iri] *= INEXACT
             if broader and wanted.isdisjoint(self.ancestors(iri)):
                 scores[iri] *= INEXACT
-        alone = list(scores.values()).count(1) == 1
+        sure = self._sure(scores, hinted=bool(notations or broader))
         ranked = sorted(scores.items(), key=lambda item: (-item[1], item[0]))
-        return [Candidate(self.subjects[iri], score, alone and score == 1) for iri, score in ranked]
+        return [Candidate(self.subjects[iri], score, iri == sure) for iri, score in ranked]
 
     def suggest(self, typed: str) -> Iterator[SubjectNode]:
         """Subjects whose label or notation begins with `typed`, then those that hold it."""
@@ -76,10 +79,30 @@ class Matcher:
             found += [parent for parent in self.subjects[above].parents if parent not in found]
         return found
 
+    def _sure(self, scores: dict[str, float], *, hinted: bool) -> str | None:
+        """The only exact match. A deep caption leans on its place, so it may be a false friend:
+        中国历史 is a school subject at G633.53, and the heading more likely means K2 中国史.
+        """
+        exact = [iri for iri, score in scores.items() if score == 1]
+        if len(exact) != 1:
+            return None
+        if hinted or not self.subjects[exact[0]].notation:
+            return exact[0]
+        above = self.ancestors(exact[0])
+        rivals = (
+            iri
+            for iri, score in scores.items()
+            if score >= RIVAL and self.subjects[iri].notation and iri not in above
+        )
+        doubtful = any(2 * len(self.ancestors(iri)) < len(above) for iri in rivals)
+        return None if doubtful else exact[0]
+
     def _exact(self, name: str) -> list[str]:
         return [name] if name in self.subjects else self._named.get(fold(name), [])
 
     def _scores(self, heading: str) -> dict[str, float]:
+        if _NUMBER.fullmatch(heading) and (numbered := self._numbered([heading])):
+            return numbered  # TP313 looks like TP311.13, and is not
         scores: dict[str, float] = {}
         main = _SUBDIVISION.split(heading)[0].strip()  # 机器学习--教材 is about 机器学习
         exact = [(heading.rstrip(".。"), 1.0), (heading, 1.0), (main, INEXACT)]
@@ -101,13 +124,23 @@ class Matcher:
         ]
 
     def _numbered(self, notations: Sequence[str]) -> dict[str, float]:
-        return {iri: 1.0 for notation in notations for iri in self._exact(notation)}
+        """A number that is deeper than the scheme goes to its longest known ancestor."""
+        scores: dict[str, float] = {}
+        for notation in notations:
+            forms = [notation, *reversed(classmark.ancestors(notation))]
+            if known := next(filter(self._exact, forms), None):
+                scores |= dict.fromkeys(self._exact(known), 1.0 if known == notation else INEXACT)
+        return scores
 
     def _fits(self, iri: str, notations: Sequence[str]) -> bool:
         """Whether a number falls under the subject's own, or else under its nearest one."""
         lineage = (self.subjects[above].notation for above in [iri, *self.ancestors(iri)])
-        own = fold(next(filter(None, lineage), ""))
-        return any(fold(notation).startswith(own) for notation in notations)
+        own = _bare(next(filter(None, lineage), ""))
+        return any(_bare(notation).startswith(own) for notation in notations)
+
+
+def _bare(notation: str) -> str:
+    return classmark.stem(notation) or fold(notation)
 
 
 def _names(subject: SubjectNode) -> set[str]:

@@ -1,5 +1,7 @@
 import pytest
 
+from ontoshelf.kg.matching import Matcher
+from ontoshelf.kg.subjects import SubjectNode
 from tests.kg.library import S
 
 
@@ -39,6 +41,24 @@ def test_namesakes_need_a_hint(graph):
 def test_a_hint_that_disagrees_takes_away_certainty(graph):
     assert best(graph, "深度学习", notations=["TP181.2"]) == ("dl", True)
     assert best(graph, "深度学习", notations=["J2"]) == ("dl", False)
+
+
+def test_a_deeper_number_goes_to_its_longest_known_ancestor(graph):
+    assert [found.subject.notation for found in graph.matcher.match("TP181.3-43")] == ["TP181"]
+    assert best(graph, "TP181.3") == best(graph, "", notations=["TP181.3"]) == ("ml", False)
+
+
+def test_a_deep_caption_is_doubted_beside_a_like_one_near_the_top():
+    labels = {"G": "教育", "G6": "中等教育", "G63": "各科教学", "G633": "中国历史", "K": "中国史"}
+    matcher = Matcher(
+        SubjectNode(
+            iri=n, label=label, labels=(label,), notation=n, parents=(n[:-1],) if n[1:] else ()
+        )
+        for n, label in labels.items()
+    )
+    assert [found.certain for found in matcher.match("中国历史")] == [False, False]
+    assert matcher.match("中国历史", notations=["G633.5"])[0].certain
+    assert matcher.match("中国史")[0].certain
 
 
 def test_an_unrelated_heading_has_no_candidates(graph):
