@@ -3,7 +3,6 @@
 import datetime
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +14,7 @@ from ontoshelf.catalog.readers.entry import Entry, Layout
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+CACHE = 64_000  # KiB, so that the index of identities is not written over and over
 _INSERT = f"""
     INSERT INTO records (batch, layout, identity, keys, original, {", ".join(store.COLUMNS)})
     VALUES ({", ".join("?" * (5 + len(store.COLUMNS)))})
@@ -69,6 +68,7 @@ class Batches:
             earlier = db.value("SELECT max(id) FROM batches WHERE digest = ?", (digest,))
             now = datetime.datetime.now().isoformat(" ", "seconds")
             sql = "INSERT INTO batches (kind, name, digest, created) VALUES (?, ?, ?, ?)"
+            db.execute(f"PRAGMA cache_size = -{CACHE}")
             db.execute("SAVEPOINT batch")
             batch = db.execute(sql, (kind, name, digest, now)).lastrowid or 0
             rows = db.executemany(_INSERT, self._rows(batch, kind, entries)).rowcount
@@ -109,7 +109,7 @@ class Batches:
 
     def _rows(self, batch: int, kind: Kind, entries: Iterable[Entry]) -> Iterator[tuple[Any, ...]]:
         layouts: dict[int, tuple[Layout, int]] = {}  # by id(), which is faster than a hash
-        seen: Counter[int] = Counter()
+        seen: dict[int, int] = {}
         for entry in entries:
             book = entry.book
             if id(entry.layout) not in layouts:
@@ -117,33 +117,33 @@ class Batches:
             main, whole = titles.keys(book)
             identity = _identity(kind, book, whole, entry.is_copy)
             if not entry.is_copy:  # a row that repeats another is still a row of its own
-                seen[identity] += 1
-                identity += seen[identity]
+                seen[identity] = repeats = seen.get(identity, 0) + 1
+                identity += repeats
             keys = " ".join((main, whole if whole != main else "", book.isbn, *book.other_isbns))
-            original = None if kind is Kind.HOLDINGS else _encode(entry.original)
+            original = None if kind is Kind.HOLDINGS else store.joined(entry.original)
             yield batch, layouts[id(entry.layout)][1], identity, keys, original, *store.to_row(book)
 
     def _add_layout(self, batch: int, layout: Layout) -> int:
         sql = "INSERT INTO layouts (batch, format, headings) VALUES (?, ?, ?)"
-        cursor = self._db.execute(sql, (batch, layout.format, _encode(layout.headings)))
+        cursor = self._db.execute(sql, (batch, layout.format, json.dumps(layout.headings)))
         return cursor.lastrowid or 0
 
     def _publish(self, batch: int, kind: Kind) -> tuple[int, int]:
         """Makes the batch's records the books' latest. Returns how many are new, and changed."""
         db, names = self._db, {"batch": batch, "kind": kind}
-        updated = db.value(
+        before = db.value("SELECT count(*) FROM books WHERE kind = :kind", names)
+        updated = before and db.value(
             f"""SELECT count(*) FROM records new JOIN books USING (identity)
             JOIN records old ON old.id = books.record WHERE new.{_LATEST} AND ({_CHANGED})""",
             names,
         )
-        before = db.value("SELECT count(*) FROM books")
         db.execute(
             """INSERT INTO books (kind, identity, record, keys)
             SELECT :kind, identity, id, keys FROM records WHERE batch = :batch ORDER BY id
             ON CONFLICT (identity) DO UPDATE SET record = excluded.record, keys = excluded.keys""",
             names,
         )
-        return db.value("SELECT count(*) FROM books") - before, updated
+        return db.value("SELECT count(*) FROM books WHERE kind = :kind", names) - before, updated
 
     def _forget(self, kind: Kind) -> int:
         """After records are deleted, each book falls back on its latest one, or goes."""

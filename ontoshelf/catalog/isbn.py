@@ -6,6 +6,9 @@ from operator import mul
 
 _WRITTEN = re.compile(r"(?<![\d.])(?:97[89][- .]?(?:\d[- .]?){9}\d|(?:\d[- ]?){9}[\dX])(?![\dX])")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+?\d+|97[89]\d{3,4}0{6,7}")
+_AS_NUMBER = re.compile(
+    r"\d{1,3}(?:[,. ']\d{3}){2,4}(?:[.,]00)?|9[.,]\d{12}E\+?12"
+)  # no digit lost
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−_", "-"))
 
 
@@ -17,6 +20,8 @@ def parse(text: str) -> tuple[str, ...]:
     if len(digits) == 10 and digits.isascii() and digits.isdigit():
         return (found,) if (found := _as_13(digits)) else ()
     text = unicodedata.normalize("NFKC", text).upper().translate(_DASHES)
+    if _AS_NUMBER.fullmatch(text):
+        text = re.sub(r"E\+?12|[.,]00$|\D", "", text)
     if 8 <= len(text) <= 9 and text.isdecimal():
         text = text.zfill(10)  # a spreadsheet took it for a number and dropped its leading zeros
     text = re.sub(r"(?<=\d)\.0+$|ISBN-?1[03]\b", "", text)

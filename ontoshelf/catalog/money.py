@@ -53,6 +53,8 @@ def amount(text: str) -> Decimal | None:
     if _PLAIN.fullmatch(text):
         return Decimal(text).quantize(CENT)
     folded = re.sub(r"(?<!\w)\.(?=\d)", "0.", unicodedata.normalize("NFKC", text))
+    if re.fullmatch(r"\d\.\d{1,15}[eE][+-]?0?\d", folded):
+        return cents(Decimal(folded))
     figures = _NUMBER.findall(_ASIDE.sub("", folded))
     if not figures:
         return None

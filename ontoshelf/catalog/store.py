@@ -25,6 +25,7 @@ _AMONG = "b.id IN (SELECT value FROM json_each(?))"
 _KINDS = {kind.value: kind for kind in Kind}
 _plain_values = attrgetter(*_PLAIN)
 PAGE = 5000
+SEPARATOR = "\x1e"  # ends a field in MARC, so no field holds one
 
 
 def to_row(book: Book) -> tuple[Any, ...]:
@@ -59,6 +60,13 @@ def _lines(text: str) -> tuple[str, ...]:
     return tuple(text.split("\n")) if text else ()
 
 
+def joined(original: list[str]) -> str:
+    text = SEPARATOR.join(original)
+    if text.count(SEPARATOR) < len(original):
+        return text
+    return SEPARATOR.join(cell.replace(SEPARATOR, " ") for cell in original)
+
+
 def stream(db: Database, kind: Kind) -> Iterator[Book]:
     """A page at a time, so that no cursor stays open while the caller writes."""
     sql = f"{_SELECT} WHERE b.kind = ? AND b.id > ? ORDER BY b.id LIMIT {PAGE}"
@@ -82,7 +90,7 @@ def entries(db: Database, ids: Iterable[int]) -> dict[int, Entry]:
     }
     sql = "SELECT b.id, r.layout, r.original FROM books b JOIN records r ON r.id = b.record"
     return {
-        key: Entry(books[key], layouts[layout], json.loads(original or "[]"))
+        key: Entry(books[key], layouts[layout], original.split(SEPARATOR) if original else [])
         for key, layout, original in db.execute(f"{sql} WHERE {_AMONG}", (id_list(books),))
     }
 

@@ -41,6 +41,11 @@ def test_several_in_one_cell():
     assert isbn.parse("978-7-111-64124-7; 0-201-61622-X") == ("9787111641247", "9780201616224")
 
 
+@pytest.mark.parametrize("text", ["9,787,020,024,759", "9 787 020 024 759", "9.787020024759E+12"])
+def test_formatted_as_a_number_with_every_digit(text):
+    assert isbn.parse(text) == ("9787020024759",)
+
+
 def test_leading_zeros_lost_to_a_spreadsheet():
     assert isbn.parse("674144317") == isbn.parse("0674144317") == ("9780674144316",)
 

@@ -39,9 +39,10 @@ _VOLUME_WORD = re.compile(r"\b(vol|v|pt|bd|no)\.\s*(?=[\divx]+\b)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _NOISE = re.compile(r"[^\w+#]|_")
 _has_word = re.compile(r"[^\W_]").search
-# The patterns above are slow, and a title with none of these matches none of them.
-_SIGNS = (".", " ed", "aufl", "facsimile", "hardcover", "back")
-_HAN_SIGNS = tuple("版本册卷装印下")
+# The patterns above are slow, and these rule them out for most titles.
+_has_sign = re.compile(r"[版印装]|订本|补本|[全共].{1,5}[册卷本]|上.{0,3}下|ed(?<![a-z]{3})|aufl"
+                       r"|facsimile|hardcover|back|[vlotd]\.").search  # fmt: skip
+_may_end_in_volume = re.compile(r"[册卷辑\divx]$|vol|part").search
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,11 +98,11 @@ def squash(text: str) -> str:
 
 def _parts(text: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
     bare = text
-    if any(map(text.__contains__, _SIGNS if text.isascii() else _SIGNS + _HAN_SIGNS)):
+    if _has_sign(text):
         bare = _WHOLE_SET.sub(":", _FORM.sub(":", _EDITION.sub(":", text)))
         bare = _VOLUME_WORD.sub(r":\1 ", bare)
     pieces = [bare] if bare.isalnum() else _pieces(bare) or [text]
-    if last := _LAST_VOLUME.search(pieces[0], max(len(pieces[0]) - 13, 0)):
+    if _may_end_in_volume(pieces[0][-11:]) and (last := _LAST_VOLUME.search(pieces[0])):
         pieces[:1] = pieces[0][: last.start()], last[0].strip()
     main, rest, volume = squash(pieces[0]), [], []
     for piece in pieces[1:]:

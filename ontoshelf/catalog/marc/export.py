@@ -34,7 +34,7 @@ def write(path: Path, lines: Sequence[Entry], format_: str, encoding: str, libra
 def _record(line: Entry, format_: str, encoding: str, library: str) -> Record:
     record = FORMATS[format_](line.book)
     if line.layout.format == format_:
-        own = Record(Field(*each) for each in line.original)
+        own = Record(Field(each[:3], each[3:]) for each in line.original)
         leader = own.control(LEADER).replace("-", " ").replace("^", " ")
         fields = (each for each in own if each.tag != LEADER and not common.is_order_field(each))
         record = Record([Field(LEADER, leader) if len(leader) == 24 else record[0], *fields])

@@ -46,7 +46,7 @@ class Layout:
 class Entry:
     book: Book
     layout: Layout
-    original: list[Any]  # a row's cells, or a MARC record's fields
+    original: list[str]  # a row's cells, or a MARC record's fields, each after its tag
     is_copy: bool = False  # the file has a row for each physical copy
 
 
@@ -143,7 +143,7 @@ def count(text: str) -> int:
 
 
 def _split(text: str, separator: re.Pattern[str]) -> tuple[str, ...]:
-    return tuple(part for each in separator.split(text) if (part := each.strip()))
+    return tuple(filter(None, map(str.strip, separator.split(text))))
 
 
 _BETWEEN_CLASSES = re.compile(r"[;；|\n]|[,，、 ]+(?=[A-Z]{1,2}\d)")
@@ -152,7 +152,7 @@ _BETWEEN_SUBJECTS = re.compile(r"[;；|\n]")
 _READERS: dict[str, Callable[[str], dict[str, Any]]] = {
     "isbn": _isbns,
     "year": _date,
-    "volumes": lambda text: {"stated_volumes": count(text)},
+    "volumes": _remembered(lambda text: {"stated_volumes": count(text)}),
     "pages": _extent,
     "currency": _remembered(lambda text: {"currency": money.currency(text) or text.upper()}),
     "price": _price,

@@ -129,7 +129,7 @@ class _Table:
             elif self._is_unordered(fields):
                 unordered.append(number)
             else:
-                book = reading.book(number, stated | fields)
+                book = reading.book(number, stated | fields if stated else fields)
                 yield Entry(book, self.layout, cells, self.per_copy)
         _note_rows(reading, skipped, "totals, notes or repeated headings")
         _note_rows(reading, unordered, "no copies ordered")
@@ -137,7 +137,7 @@ class _Table:
 
     def _begun_by(self, row: Row, reading: Reading) -> "_Table | None":
         """Lists pasted one under another may have their columns in another order."""
-        if row[1] == self.header or len(self._headings.intersection(row[1])) < 2:
+        if len(self._headings.intersection(row[1][:8])) < 2 or row[1] == self.header:
             return None
         return _Table.find([row], self.kind, headings.checked(reading.columns))
 
@@ -155,7 +155,7 @@ class _Table:
         return fields
 
     def _is_furniture(self, cells: list[str], fields: dict[str, str]) -> bool:
-        first = next(cell for cell in cells if cell)
+        first = next(filter(None, cells))
         title = fields.get("title", "")
         if cells == self.header:
             return True

@@ -35,4 +35,5 @@ def _entry(record: Record, number: int, reading: Reading) -> Iterator[Entry]:
     elif "title" not in texts:
         reading.reject(number, "the record has no title, in 200 $a or 245 $a")
     else:
-        yield Entry(reading.book(number, texts | common.read_order(record)), layout, record)
+        book = reading.book(number, texts | common.read_order(record))
+        yield Entry(book, layout, [tag + body for tag, body in record])

@@ -55,7 +55,7 @@ CREATE TABLE records (
     price TEXT,  -- money is text, to stay exact
     discount TEXT,
     cancelled INTEGER NOT NULL,
-    original TEXT  -- JSON; not kept for holdings
+    original TEXT  -- cells or MARC fields, with U+001E between them; not kept for holdings
 );
 CREATE INDEX records_by_batch ON records (batch);
 
