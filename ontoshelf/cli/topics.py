@@ -5,6 +5,8 @@ from ontoshelf.cli.output import Reply, Table
 from ontoshelf.workspace import Workspace
 
 BY = click.option("--by", help="Who makes the change.  [default: the system's user]")
+_LEARNED = "Terms are learned from pages and holdings by `ontoshelf build`."
+_RISING = "A term is rising when the newest third of the dated pages use it clearly more."
 TOPIC = click.argument("topic", type=int)
 
 
@@ -109,8 +111,7 @@ def terms(workspace: Workspace, rising: bool, topic: int | None, find: str, limi
     shown = found[: limit or None]
     data = {"terms": shown, "total": len(found)}
     if not found:
-        hint = "Trends need dated pages." if rising else "Terms are learned by `ontoshelf build`."
-        return Reply(data, f"No term fits. {hint}")
+        return Reply(data, "No term fits. " + (_RISING if rising else _LEARNED))
     rows = [
         (t.label, f"{t.score:.2f}", t.frequency, t.topic, _signed(t.trend), "; ".join(t.synonyms))
         for t in shown

@@ -10,10 +10,10 @@ from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
 from ontoshelf.topics import modelling, vocabulary
 from ontoshelf.topics.corpus import Corpus, Text
+from ontoshelf.topics.description import describe
 from ontoshelf.topics.ledger import Ledger
 from ontoshelf.topics.model_store import ModelStore
 from ontoshelf.topics.modelling import Model
-from ontoshelf.topics.naming import describe
 from ontoshelf.topics.settings import TopicSettings
 from ontoshelf.topics.term_store import TermStore
 from ontoshelf.topics.terms.mining import Mined, mine
@@ -21,6 +21,7 @@ from ontoshelf.topics.terms.spelling import parts
 from ontoshelf.topics.terms.tally import Tally
 from ontoshelf.topics.trends import trends
 from ontoshelf.topics.values import Term
+from ontoshelf.topics.vocabulary import Vocabulary
 
 
 class Learning:
@@ -41,34 +42,25 @@ class Learning:
         rows = _rows_to_model(texts)
         modelled, counts = [texts[row] for row in rows], counted.counts[rows]
         words = vocabulary.choose(counted, counts, terms)
-        model = self._model(modelled, vocabulary.weighted(counts, words), words.keys, full)
-        members = _members(model, texts)
-        topics = describe(model.weights, words, {term.key for term in terms})
+        weighted = vocabulary.weighted(counts[:, words.columns], words.rarity)
+        model = self._model(modelled, weighted, words, full)
+        topics = describe(model, words, {term.key for term in terms}, modelled, weighted)
+        members = modelling.members(model, texts)
         with self._db.transaction():
-            topic_trends = trends(members, [text.date for text in texts])
-            ids = self._models.save(model, self._settings, modelled, topics, topic_trends)
+            ids = self._models.save(model, self._settings, modelled, topics)
             TermStore(self._db).replace(_placed(terms, counted, texts, members, ids))
 
     def _model(
-        self, texts: Sequence[Text], rows: sparse.csr_array, words: list[str], full: bool
+        self, texts: Sequence[Text], rows: sparse.csr_array, words: Vocabulary, full: bool
     ) -> Model:
-        last = None if full else self._models.load(self._settings)
-        if last and words and modelling.drift(last, texts) <= modelling.MOST_DRIFT:
-            return modelling.update(last, texts, rows, words)
-        return modelling.fit(texts, rows, words, self._settings)
+        last = self._models.load() if not full and self._models.made_by(self._settings) else None
+        updated = last and modelling.update(last, texts, rows, words)
+        return updated or modelling.fit(texts, rows, words, self._settings)
 
 
 def _rows_to_model(texts: Sequence[Text]) -> list[int]:
     """The pages, whose topics steer the crawl; failing them, the holdings."""
     return [row for row, text in enumerate(texts) if text.url] or list(range(len(texts)))
-
-
-def _members(model: Model, texts: Sequence[Text]) -> sparse.csr_array:
-    """Texts by topics: 1 at each text's main one."""
-    positions = (model.texts.get(text.id, ("", None))[1] for text in texts)
-    cells = [(row, position) for row, position in enumerate(positions) if position is not None]
-    where = np.array(cells, dtype=np.intp).reshape(-1, 2).T
-    return sparse.csr_array((np.ones(len(cells)), where), shape=(len(texts), len(model.weights)))
 
 
 def _placed(

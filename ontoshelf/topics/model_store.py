@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,10 +10,11 @@ import numpy as np
 from ontoshelf.db.database import Database
 from ontoshelf.topics import identity
 from ontoshelf.topics.corpus import Text
+from ontoshelf.topics.description import Description
 from ontoshelf.topics.modelling import Model
-from ontoshelf.topics.naming import Description
 from ontoshelf.topics.settings import TopicSettings
 from ontoshelf.topics.state import State
+from ontoshelf.topics.timeline import month_number
 from ontoshelf.topics.values import Step
 
 
@@ -21,10 +23,14 @@ class ModelStore:
         self._db = db
         self._state = State(db)
 
-    def load(self, settings: TopicSettings) -> Model | None:
-        """The last model, if it has topics and these settings made it."""
+    def made_by(self, settings: TopicSettings) -> bool:
+        """Whether these settings would have made the last model."""
+        return bool(self._state.get("model settings") == _deciding(settings))
+
+    def load(self) -> Model | None:
+        """The last model, if it has topics."""
         saved = self._state.get("lda")
-        if not saved or not saved["topics"] or saved["settings"] != _deciding(settings):
+        if not saved or not saved["topics"]:
             return None
         rows = self._db.execute(
             "SELECT x.id, digest, position FROM topic_texts x LEFT JOIN topics t ON t.id = x.topic"
@@ -32,6 +38,7 @@ class ModelStore:
         weights = np.frombuffer(self._state.get_bytes("weights"), "<f4")
         return Model(
             saved["words"],
+            np.array(saved["rarity"], np.float32),
             weights.reshape(saved["topics"], -1),
             [Step(**step) for step in self._state.get("steps")],
             {id_: (digest, position) for id_, digest, position in rows},
@@ -44,7 +51,6 @@ class ModelStore:
         settings: TopicSettings,
         texts: Sequence[Text],
         topics: Sequence[Description],
-        trends: Sequence[float],
     ) -> list[int]:
         """Returns the id of the topic at each position."""
         ids = self._identify(topics)
@@ -52,21 +58,33 @@ class ModelStore:
         self._db.executemany(
             "UPDATE topics SET position = ?, words = ?, trend = ? WHERE id = ?",
             (
-                (at, json.dumps(topic.words, ensure_ascii=False), trends[at], ids[at])
+                (at, json.dumps(topic.words, ensure_ascii=False), topic.trend, ids[at])
                 for at, topic in enumerate(topics)
             ),
         )
         by_position: dict[int | None, int] = dict(enumerate(ids))
+        mains = [by_position.get(model.texts[text.id][1]) for text in texts]
         self._db.execute("DELETE FROM topic_texts")
         self._db.executemany(
             "INSERT INTO topic_texts VALUES (?, ?, ?, ?)",
-            ((t.id, t.digest, t.url, by_position.get(model.texts[t.id][1])) for t in texts),
+            ((t.id, t.digest, t.url, main) for t, main in zip(texts, mains, strict=True)),
         )
-        saved = {"words": model.words, "drift": model.drift, "settings": _deciding(settings)}
-        self._state.put("lda", saved | {"topics": len(ids)})
+        self._save_model(model, settings)
+        self._state.put("examples", dict(zip(ids, (t.examples for t in topics), strict=True)))
+        months = Counter(
+            (month_number(text.date), main)
+            for text, main in zip(texts, mains, strict=True)
+            if text.date
+        )
+        self._state.put("months", [[*cell, pages] for cell, pages in months.items()])
+        return ids
+
+    def _save_model(self, model: Model, settings: TopicSettings) -> None:
+        saved = {"words": model.words, "rarity": model.rarity.tolist(), "drift": model.drift}
+        self._state.put("lda", saved | {"topics": len(model.weights)})
+        self._state.put("model settings", _deciding(settings))
         self._state.put("steps", [dataclasses.asdict(step) for step in model.steps])
         self._state.put_bytes("weights", model.weights.astype("<f4").tobytes())
-        return ids
 
     def _identify(self, topics: Sequence[Description]) -> list[int]:
         rows = self._db.execute("SELECT id, words FROM topics ORDER BY id")

@@ -1,21 +1,30 @@
 """What the workspace's texts are about."""
 
+from __future__ import annotations
+
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from ontoshelf.catalog.catalog import Catalog
+from ontoshelf.crawler.page import Page
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.db.database import Database
-from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.errors import InputError, NotFoundError, NotReadyError
 from ontoshelf.progress import Progress
 from ontoshelf.text.folding import fold
 from ontoshelf.topics.edits import Edits
 from ontoshelf.topics.settings import TopicSettings
 from ontoshelf.topics.state import State
 from ontoshelf.topics.term_store import TermStore
-from ontoshelf.topics.values import Edit, Step, Term, Topic
+from ontoshelf.topics.timeline import timeline
+from ontoshelf.topics.values import Edit, Step, Term, Timeline, Topic
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 SHOWN_WORDS = 20
 LONGEST_LABEL = 100
@@ -64,7 +73,7 @@ class Topics:
         if wanted:
             terms = [t for t in terms if any(wanted in fold(n) for n in (t.label, *t.synonyms))]
         if topic is not None:
-            self._get(topic)
+            self.get(topic)
             terms = [term for term in terms if term.topic == topic]
         if rising:
             terms = sorted((term for term in terms if term.trend > 0), key=lambda t: -t.trend)
@@ -97,6 +106,33 @@ class Topics:
             topics.append(topic)
         return [topic for topic in topics if hidden or not topic.hidden]
 
+    def get(self, topic: int) -> Topic:
+        """A current topic, hidden or not."""
+        for found in self.all(hidden=True):
+            if found.id == topic:
+                return found
+        raise NotFoundError(f"There is no topic {topic}. `ontoshelf topics --all` lists them.")
+
+    def examples(self, topic: int, limit: int = 5) -> list[Page]:
+        """Up to 20 of a topic's pages, the most typical first."""
+        ids = self._state.get("examples", {}).get(str(self.get(topic).id), [])[:limit]
+        pages = self._pages.get(ids)
+        return [pages[id_] for id_ in ids if id_ in pages]
+
+    def timeline(self, periods: int = 12) -> Timeline:
+        """Dated pages in at most `periods` equal spans of whole months or years."""
+        return timeline(self._state.get("months", []), [topic.id for topic in self.all()], periods)
+
+    def infer(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Each topic's share of each text: a row for a text, and columns as in `all`."""
+        from ontoshelf.topics.inference import infer
+        from ontoshelf.topics.model_store import ModelStore
+
+        if not (model := ModelStore(self._db).load()):
+            raise NotReadyError("There are no topics. Import pages or holdings, then build.")
+        position = dict(self._db.execute("SELECT id, position FROM topics").fetchall())
+        return infer(model, texts)[:, [position[topic.id] for topic in self.all()]]
+
     def main_topics(self, *, hidden: bool = False) -> dict[str, int]:
         """Each page's main topic, by its URL."""
         left_out = set() if hidden else self._edits.hidden()
@@ -114,16 +150,16 @@ class Topics:
         label = " ".join(label.split())
         if not 0 < len(label) <= LONGEST_LABEL:
             raise InputError(f"A topic's label takes 1 to {LONGEST_LABEL} characters.")
-        return self._edits.add(self._get(topic).id, "rename", label, by)
+        return self._edits.add(self.get(topic).id, "rename", label, by)
 
     def hide(self, topic: int, *, by: str | None = None) -> Edit:
         """Leaves a topic out of listings, the graph and the crawl's steering. Its terms stay."""
-        if self._get(topic).hidden:
+        if self.get(topic).hidden:
             raise InputError(f"Topic {topic} is hidden already.")
         return self._edits.add(topic, "hide", None, by)
 
     def show(self, topic: int, *, by: str | None = None) -> Edit:
-        if not self._get(topic).hidden:
+        if not self.get(topic).hidden:
             raise InputError(f"Topic {topic} is not hidden.")
         return self._edits.add(topic, "show", None, by)
 
@@ -141,9 +177,3 @@ class Topics:
 
         corpus = Corpus(self._pages, self._catalog)
         Learning(self._db, corpus, self._settings, self._progress).run(known, full=full)
-
-    def _get(self, id_: int) -> Topic:
-        for topic in self.all(hidden=True):
-            if topic.id == id_:
-                return topic
-        raise NotFoundError(f"There is no topic {id_}. `ontoshelf topics --all` lists them.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-CERTAINTY = 1.96  # standard errors, for 95%
+CERTAINTY = 1.645  # standard errors, for 95% on one side
 
 
 def trend(

@@ -29,6 +29,15 @@ class Topic:
     hidden: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    """Dated pages, counted in equal periods."""
+
+    starts: tuple[datetime.date, ...]
+    pages: tuple[int, ...]
+    topics: dict[int, tuple[int, ...]]  # the pages of each, by its id
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
     """One model that SA-LDA tried."""

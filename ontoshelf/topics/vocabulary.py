@@ -14,6 +14,7 @@ from ontoshelf.topics.terms.tally import Tally
 
 MOST_WORDS = 12_000
 LONGEST_BAG = 150  # a text's most telling words stand for it
+_USUAL_RARITY = 3  # dividing by it keeps weights on the scale of counts, which the priors assume
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,10 @@ def choose(tally: Tally, counts: sparse.csr_array, terms: Sequence[Mined]) -> Vo
     return Vocabulary(keys, labels, columns, rarity(spread[columns], counts.shape[0]))
 
 
-def weighted(counts: sparse.csr_array, vocabulary: Vocabulary) -> sparse.csr_array:
+def weighted(counts: sparse.csr_array, rarities: NDArray[np.float32]) -> sparse.csr_array:
     """Texts by words, as damped TF-IDF. On raw counts, LDA spends its topics on common words."""
-    texts = counts[:, vocabulary.columns].astype(np.float32)
-    texts.data = (1 + np.log(texts.data)) * vocabulary.rarity[texts.indices] / 3
+    texts = counts.astype(np.float32)
+    texts.data = (1 + np.log(texts.data)) * rarities[texts.indices] / _USUAL_RARITY
     for row in np.flatnonzero(np.diff(texts.indptr) > LONGEST_BAG):
         weights = texts.data[texts.indptr[row] : texts.indptr[row + 1]]
         weights[np.argsort(weights, kind="stable")[:-LONGEST_BAG]] = 0

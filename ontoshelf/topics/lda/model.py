@@ -1,6 +1,5 @@
 """LDA by variational inference. The one module that imports gensim."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -34,17 +33,20 @@ def fit(weights: Weights, texts: list[Bag], passes: int) -> Weights:
     return weights
 
 
+def mixtures(weights: Weights, texts: sparse.csr_array) -> NDArray[np.float32]:
+    """Each topic's share of each text. A text with none of the words has no share of any."""
+    model = _gensim(weights)
+    found = np.zeros((texts.shape[0], len(weights)), np.float32)
+    for start in range(0, texts.shape[0], BATCH):
+        gamma, _ = model.inference(bags(texts[start : start + BATCH]))
+        found[start : start + BATCH] = gamma / gamma.sum(axis=1, keepdims=True)
+    found[np.diff(texts.indptr) == 0] = 0
+    return found
+
+
 def main_topics(weights: Weights, texts: sparse.csr_array) -> list[int | None]:
     """Each text's heaviest topic, or None if it has none of the words."""
-    return list(_main_topics(weights, texts)) if len(weights) else [None] * texts.shape[0]
-
-
-def _main_topics(weights: Weights, texts: sparse.csr_array) -> Iterator[int | None]:
-    model = _gensim(weights)
-    for start in range(0, texts.shape[0], BATCH):
-        batch = bags(texts[start : start + BATCH])
-        heaviest = model.inference(batch)[0].argmax(axis=1).tolist()
-        yield from (topic if bag else None for topic, bag in zip(heaviest, batch, strict=True))
+    return [int(shares.argmax()) if shares.any() else None for shares in mixtures(weights, texts)]
 
 
 def _gensim(weights: Weights) -> Any:

@@ -30,10 +30,12 @@ class Mined:
 
 
 def mine(tally: Tally, known: Collection[str], threshold: float, limit: int) -> list[Mined]:
-    """The phrases that score at least `threshold`, best first."""
-    scored = _scored(tally, {key_of(label) for label in known}, threshold)
-    terms = sorted(scored, key=lambda term: (-term.score, -term.frequency, term.key))
-    return _without_other_names(terms)[:limit]
+    """The phrases that score at least `threshold`, best first: at most `limit` unknown ones."""
+    keys = {key_of(label) for label in known}
+    scored = sorted(_scored(tally, keys, threshold), key=lambda t: (-t.score, -t.frequency, t.key))
+    terms = _without_other_names(scored)
+    surplus = {term.key for term in [term for term in terms if term.key not in keys][limit:]}
+    return [term for term in terms if term.key not in surplus]
 
 
 def _scored(tally: Tally, known: set[str], threshold: float) -> Iterator[Mined]:

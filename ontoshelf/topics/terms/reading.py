@@ -12,7 +12,7 @@ from ontoshelf.topics.terms.spelling import join, tokens
 VERSION = 1  # raise it when a text would be read differently, and stored readings are redone
 LONGEST = 5  # words in a phrase
 
-_RUN = r"(?:(?<=[d,.L])b|[navc])[navcs]*(?<![ab])"
+_RUN = r"(?:(?<=[d,.L])b|[navcs])[navcs]*(?<![ab])"
 _PHRASE = re.compile(_RUN)
 _NAME = rf"{_RUN}(?:[&d]{_RUN})?"  # 材料科学与工程, philosophy of science
 _HEADING = re.compile(rf"(?<=L)(?:\(?#[.,)]?)+({_NAME})x?(?=[L.])")
@@ -21,6 +21,7 @@ _LISTED = re.compile(
     rf"(?<=,)({_RUN})(?=[,e&])|(?<=[Lx.=])({_RUN})(?=,[navcs]+[,e&])"
     rf"|(?<=[navcs]&)({_RUN})(?=e)"
 )
+_TITLE = re.compile(r"[nvabcs]+(?:[&d][nvacs]+)?(?<!a)")
 _TITLE_END = re.compile(r"\s+[-–—]\s+|\s*[|_(（:：]|——")
 
 
@@ -62,7 +63,7 @@ class Reader:
     def read(self, text: str, title: str = "") -> Reading:
         words, roles = self._with_labels(["\n", *tokens(f"{title}\n{text}"), "\n"])
         _lower_openings(words, roles)
-        reading = Reading(title=self._title(title))
+        reading = Reading(title=self._title(title, text))
         for match in _PHRASE.finditer(roles):
             _count(words[match.start() : match.end()], match[0], reading)
         opening_line = roles[: roles.index("L", 1)]
@@ -79,9 +80,13 @@ class Reader:
     def _roles_of(self, words: list[str]) -> str:
         return "".join(map(self._roles.__getitem__, words))
 
-    def _title(self, title: str) -> list[str]:
-        words = tokens(_TITLE_END.split(title.strip())[0])
-        is_name = re.fullmatch(r"[nvabc][nvacs]*(?:[&d][nvacs]+)?(?<!a)", self._roles_of(words))
+    def _title(self, title: str, text: str) -> list[str]:
+        """The title if it is a name: by its grammar, or as a coinage that the text repeats."""
+        name = _TITLE_END.split(title.strip())[0]
+        words = tokens(name)
+        is_name = _TITLE.fullmatch(self._roles_of(words)) or (
+            has_han(name) and 2 < len(name) < 7 and text.count(name) > 3
+        )
         return [join(words)] if is_name and len(words) <= LONGEST + 2 else []
 
     def _with_labels(self, words: list[str]) -> tuple[list[str], str]:
@@ -108,9 +113,8 @@ class Reader:
 
 def _is_broken_name(roles: str) -> bool:
     """Whether the grammar would cut a label apart. It finds the others unaided."""
-    return bool(re.fullmatch(r"[navbcs][^L.,()]+(?<![xde=&])", roles)) and not _PHRASE.fullmatch(
-        roles
-    )
+    is_name = re.fullmatch(r"(?=.*[nv])[navbcsx][^L.,()]+(?<![xde=&])", roles)
+    return bool(is_name) and not _PHRASE.fullmatch(roles)
 
 
 def _lower_openings(words: list[str], roles: str) -> None:
@@ -137,7 +141,7 @@ def _count(words: list[str], roles: str, reading: Reading) -> None:
         reading.whole.append(phrase)
     glue = "".join if has_han(phrase) and " " not in phrase else join
     for start in range(size):
-        if roles[start] == "s":
+        if start and roles[start] == "s":
             continue
         for end in range(start + 1, min(start + LONGEST - 1, size) + 1):
             if end - start < size and roles[end - 1] not in "ab":

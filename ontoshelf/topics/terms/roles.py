@@ -2,7 +2,7 @@
 
 n  noun                     a  modifier, which cannot end a phrase
 v  verb that may be a noun  b  participle, which may only begin one
-c  stray Han character      s  suffix, which cannot begin one
+c  stray Han character      s  suffix, which seldom begins one
 x  ends any phrase          d  article or preposition
 ,  parts a list             &  and, or
 e  closes a list            =  defines what came before
@@ -40,9 +40,10 @@ _BY_ENGLISH_ENDING = {"ly": "x", "ed": "b", "ing": "v"} | dict.fromkeys(
     ("al", "ic", "ous", "ive", "ble", "ar"), "a"
 )
 _WORD = re.compile(r"[^\W\d_]")
-_TURN_OF_SPEECH = re.compile("^不可..|[于了着的]$")
+_TURN_OF_SPEECH = re.compile("^不可..|[哪这那]..|[于了着的]$|..来$")
 _LONGEST_WORD = 24  # beyond it, words have run together
 _COMMON = 5.0  # per million: the tags of rarer Chinese words are often wrong
+_RARE = 2.0
 
 
 class Roles(dict[str, str]):
@@ -70,7 +71,19 @@ def is_generic(word: str) -> bool:
 
 def is_proper_name(word: str) -> bool:
     """Whether the Chinese dictionary has it as a person, a place or an institution."""
-    return has_han(word) and rjieba.tag(word, False)[0][1][:2] in ("nr", "ns", "nt")
+    return has_han(word) and chinese_tag(word)[:2] in ("nr", "ns", "nt")
+
+
+def chinese_tag(word: str) -> str:
+    """The dictionary's part of speech."""
+    return str(rjieba.tag(word, False)[0][1])
+
+
+def _is_filler(word: str) -> bool:
+    """The dictionary lists many a pair of empty words as one: 深入研究, 充分利用."""
+    halves = {word[:2], word[2:]}
+    breakers = halves & chinese_words.BREAKERS
+    return bool(breakers) and halves - breakers <= chinese_words.GENERIC
 
 
 def _chinese_role(word: str) -> str:
@@ -80,14 +93,14 @@ def _chinese_role(word: str) -> str:
         return "x"
     if word in chinese_words.NOUNS or word in chinese_words.BROAD:
         return "n"
-    if len(word) == 4 and (word[:2] in chinese_words.BREAKERS or word[2:] in chinese_words.FRAMES):
-        return "x"  # the dictionary lists many a turn of speech: 深入研究, 充分利用
-    tag = rjieba.tag(word, False)[0][1]
+    if _is_filler(word):
+        return "x"
+    tag = chinese_tag(word)
     if len(word) == 1:
         return _character_role(word, tag)
     if tag[0] in "nj" or tag in ("vn", "an", "l"):
         return "n"
-    if tag[0] == "v":
+    if tag[0] == "v" or (tag[0] in "ab" and general.per_million(word) < _RARE):
         return "v"
     if tag[0] in "ab" or (tag[0] in "dmfstz" and general.per_million(word) < _COMMON):
         return "a"

@@ -59,7 +59,11 @@ def singular(word: str) -> str:
         return word
     stems = [word.removesuffix(end) + stem for end, stem in _PLURAL_ENDINGS if word.endswith(end)]
     listed = [stem for stem in stems if len(stem) > 2 and general.is_listed(stem)]
-    return next((stem for stem in listed if tags.get(stem) == "NN"), listed[0] if listed else word)
+    if listed:
+        stem = next((stem for stem in listed if tags.get(stem) == "NN"), listed[0])
+        is_own_word = general.per_million(word) > 50 * general.per_million(stem)  # Wales, wale
+        return word if is_own_word else stem
+    return word[:-1] if len(word) > 4 and word[-2] not in "aeoy" else word
 
 
 def parts(key: str) -> tuple[str, ...]:
@@ -92,8 +96,8 @@ def _mended(pieces: list[str]) -> list[str]:
     """Joins the characters of words that the dictionary lacks, and each affix to its word."""
     words: list[str] = []
     stray = False  # whether the last word is made of single characters
-    for piece in pieces:
-        single = len(piece) == 1 and piece not in "与及和的"
+    for at, piece in enumerate(pieces, 1):
+        single = len(piece) == 1 and (piece not in "与及和的" or at == len(pieces))
         is_suffix = piece in chinese_words.SUFFIXES or piece in chinese_words.LONG_SUFFIXES
         if words and (is_suffix or (single and stray)):
             words[-1] += piece

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from ontoshelf.text.folding import has_han
 from ontoshelf.topics.terms import general
-from ontoshelf.topics.terms.spelling import join
+from ontoshelf.topics.terms.roles import chinese_tag, role
+from ontoshelf.topics.terms.spelling import join, parts
 
 _BRACKET = re.compile(r"([navcsb]{1,8})\(([^L()]{1,14})\)")
 _BEFORE = re.compile(r"[L.]d?([navc][navcs]{0,4})[.,(]?$")
@@ -32,14 +33,14 @@ _ALIAS_OPENERS = frozenset(
 _LEAD_IN = re.compile(r"^(?:英文|英语)?(?:简称|缩写)?为?:?")
 # Two capitals or more, and no Roman numeral.
 _ABBREVIATION = re.compile(r"(?![IVX]+$)(?=.*[A-Z].*[A-Z])[A-Za-z][A-Za-z0-9-]{1,7}")
-_ENGLISH_NAME = re.compile(r"[A-Za-z][a-z]+(?:[ -][A-Za-z]+){0,5}")
+_ENGLISH_NAME = re.compile(r"(?=.{4})[A-Za-z][a-z]+(?:[ -][A-Za-z]+){0,5}")
 
 
 def pairs(words: list[str], roles: str) -> Iterator[tuple[str, str]]:
     """Each phrase with another name for it."""
     for match in _BRACKET.finditer(roles):
         before, inside = (words[slice(*match.span(group))] for group in (1, 2))
-        yield from _glosses(before, match[1], inside)
+        yield from _glosses(before, inside)
     if not _ALIAS_OPENERS.isdisjoint(words):
         for at in [at for at, word in enumerate(words) if word in _ALIAS_OPENERS]:
             yield from _alias(words, roles, at)
@@ -60,29 +61,30 @@ def spelled_out(abbreviation: str, words: list[str]) -> list[str]:
     return []
 
 
-def _glosses(before: list[str], roles: str, inside: list[str]) -> Iterator[tuple[str, str]]:
+def _glosses(before: list[str], inside: list[str]) -> Iterator[tuple[str, str]]:
     names = [_LEAD_IN.sub("", name.strip()) for name in re.split("[,;]", join(inside))]
     if has_han(join(before)):
         if all(is_abbreviation(name) or _is_english(name) for name in names):
-            # A verb that opens a long run is the sentence's: 训练 卷积神经网络（CNN）.
-            phrase = join(before[1:] if roles[0] == "v" and len(before) > 2 else before)
-            yield from ((phrase, name) for name in names if _could_translate(phrase, name))
+            yield from ((phrase, name) for name in names if (phrase := _translated(before, name)))
     elif is_abbreviation(names[0]) and (full := spelled_out(names[0], before)):
         yield join(full), names[0].removesuffix("s")
     elif is_abbreviation(before[-1]) and spelled_out(before[-1], inside) == inside:
         yield join(inside), before[-1]
 
 
-def _could_translate(chinese: str, name: str) -> bool:
-    """An English word takes about two characters. A bracket may gloss more than the last phrase."""
+def _translated(before: list[str], name: str) -> str | None:
+    """The Chinese that an English name stands for, if the two are of a like length."""
     words = sum(map(str.isupper, name)) if is_abbreviation(name) else len(re.split("[ -]", name))
-    return words < len(chinese) <= 3 * words + 2
+    if len(before) > 2 and chinese_tag(before[0])[0] == "v" and len(parts(join(before))) > words:
+        before = before[1:]  # the verb is the sentence's: 训练 卷积神经网络（CNN）
+    return phrase if words < len(phrase := join(before)) <= 3 * words + 2 else None
 
 
 def _is_english(name: str) -> bool:
-    return bool(_ENGLISH_NAME.fullmatch(name)) and all(
-        general.is_listed(word) for word in re.split("[ -]", name.lower())
-    )
+    words = re.split("[ -]", name.lower())
+    if not _ENGLISH_NAME.fullmatch(name) or not all(map(general.is_listed, words)):
+        return False
+    return role(words[-1]) != "a"
 
 
 def _alias(words: list[str], roles: str, at: int) -> Iterator[tuple[str, str]]:

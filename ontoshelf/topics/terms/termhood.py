@@ -38,9 +38,9 @@ def log_odds(chance: float) -> float:
 
 
 def from_usage(seen: Evidence, known: NDArray[np.bool_], corpus_size: int) -> Odds:
-    dwelt_on = np.log(np.clip(seen.frequency / np.maximum(seen.texts, 1), 1, math.e))
-    odds = PRIOR + 3.0 * known + _named(seen) + _cued(seen) + _repeated(seen, corpus_size)
-    return np.where(seen.frequency > 0, odds + dwelt_on, -np.inf)
+    cues = _named(seen) + _cued(seen)
+    odds = PRIOR + 4.0 * known + cues + _repeated(seen, corpus_size) + _spread(seen, cues > 1.3)
+    return np.where(seen.frequency > 0, odds, -np.inf)
 
 
 def _named(seen: Evidence) -> Odds:
@@ -58,6 +58,12 @@ def _cued(seen: Evidence) -> Odds:
     listed = np.minimum(1.2 * np.log2(1 + seen.listed), 2.4)
     odds: Odds = defined + listed * np.minimum(6 * seen.listed / uses, 1)
     return odds
+
+
+def _spread(seen: Evidence, is_cued: NDArray[np.bool_]) -> Odds:
+    """Texts dwell on their subjects. But one text alone also dwells on its own story's details."""
+    dwelt_on = np.log(np.clip(seen.frequency / np.maximum(seen.texts, 1), 1, math.e))
+    return np.where((seen.texts > 1) | is_cued, dwelt_on, -0.5 * (seen.frequency > 2))
 
 
 def _repeated(seen: Evidence, corpus_size: int) -> Odds:

@@ -15,6 +15,7 @@ _EMPTY = (
     chinese_words.VAGUE | chinese_words.PLAIN | english_words.VAGUE | english_words.PLAIN
 ) | frozenset("与及和")
 _VAGUE = chinese_words.VAGUE | english_words.VAGUE
+_SYMBOL = re.compile(r"[a-z]{2}|[a-zα-ω]\d+")  # a unit or a variable
 _AFFIXES = re.compile("^[新多大全]|[性化型式者]$")
 
 
@@ -29,7 +30,7 @@ def from_ending(key: str) -> float:
         return -3.0 if key.endswith(chinese_words.INSTITUTIONS) else MOST_FROM_ENDING
     if key.endswith(words.SUBJECT_ENDINGS):
         return 1.1
-    return -2.5 * key.endswith(("性", "者", "型", *chinese_words.INSTITUTIONS))
+    return -2.5 * key.endswith(("性", "者", "版", *chinese_words.INSTITUTIONS))
 
 
 class Wording:
@@ -45,7 +46,7 @@ class Wording:
         roles = "".join(map(self._roles.__getitem__, tokens(label)))
         if len(words) > 1:
             # Two things joined are one name only if the texts keep joining them.
-            is_loose = frequency < 3 and not set("&d").isdisjoint(roles)
+            is_loose = frequency < 2 and not set("&d").isdisjoint(roles)
             return _of_phrase(words, roles) - 3.0 * is_loose
         stands_out = keyness(frequency, self._corpus_size, general.per_million(key))
         odds = _clip(0.4 * (stands_out - 4), -2.0, 0.8)
@@ -55,10 +56,14 @@ class Wording:
 
 
 def _of_word(word: str, roles: str) -> float:
-    if len(word) < 2 or re.fullmatch("[a-z]{2}", word):  # a unit or a symbol
+    if len(word) < 2 or _SYMBOL.fullmatch(word):
         return NEVER
-    is_short = len(word) < (3 if has_han(word) else 5)
-    return _of_grammar(roles) - 1.5 * is_short - 1.5 * is_proper_name(word)
+    if has_han(word):
+        is_like_name = is_proper_name(word) or roles.count("c") > 1
+        length = -1.5 if len(word) < 3 else 0.4 * word.endswith(chinese_words.FIELD_ENDINGS)
+        return _of_grammar(roles) + length - 2.5 * is_like_name
+    everyday = _clip(0.7 * math.log(general.per_million(word) / 2), 0.4, 2.4)
+    return _of_grammar(roles) - everyday - 1.0 * (len(word) < 5)
 
 
 def _says_nothing(words: tuple[str, ...]) -> bool:
@@ -84,9 +89,10 @@ def _of_grammar(roles: str) -> float:
     """Penalties for the shapes that fragments of sentences take."""
     return -(
         1.2 * (roles[0] in "vb")
-        + 0.5 * (roles[0] == "a")
+        + 0.3 * (roles[0] == "a")
         + 0.4 * (roles[-1] == "v")
-        + 1.5 * ("c" in (roles[0], roles[-1]))
+        + 0.8 * (roles[0] in "cs")
+        + 1.5 * (roles[-1] == "c")
         + 1.0 * ("v" in roles[1:-1] or "na" in roles)
         + 0.6 * max(len(roles.replace("&", "")) - 3, 0)
     )

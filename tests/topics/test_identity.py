@@ -1,0 +1,13 @@
+import pytest
+
+from ontoshelf.topics.identity import cosine, match
+
+
+def test_cosine():
+    assert cosine({"a": 3, "b": 4}, {"a": 4, "c": 3}) == pytest.approx(12 / 25)
+    assert cosine({}, {"a": 1}) == 0
+
+
+def test_of_two_heirs_the_closer_takes_the_id():
+    old = {7: {"storm": 2, "lake": 1}, 9: {"poem": 1}}
+    assert match([{"lake": 1}, {"storm": 1}, {"atom": 1}], old) == {1: 7}
