@@ -12,10 +12,13 @@ from ontoshelf.db.database import Database
 from ontoshelf.errors import BuildError
 from ontoshelf.ontology.built import Built
 from ontoshelf.ontology.gathering import Gathering, named
-from ontoshelf.ontology.headings import Heading, count_headings
+from ontoshelf.ontology.headings import Heading, count_headings, numbers_by_title
+from ontoshelf.ontology.hypernyms.agreement import Shelved, Shelves
 from ontoshelf.ontology.hypernyms.learning import Learner
+from ontoshelf.ontology.hypernyms.naming import admit_from_pages, admit_shared_heads
 from ontoshelf.ontology.hypernyms.reading import Reading
 from ontoshelf.ontology.issued import Issued
+from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Link, Origin
 from ontoshelf.ontology.owl.classifying import classify
 from ontoshelf.ontology.owl.hermit import Hermit
@@ -24,6 +27,7 @@ from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.ontology.validating import validate_subjects
 from ontoshelf.progress import Progress
 from ontoshelf.topics.topics import Topics
+from ontoshelf.topics.values import Term
 
 
 @dataclass(frozen=True)
@@ -52,12 +56,15 @@ class OntologyBuild:
         self.progress.start("Placing subjects")
         headings = count_headings(self.catalog.books(Kind.HOLDINGS), self.settings.heading_books)
         terms = self.topics.terms()
+        shelved = self._shelved(gathering, headings, terms)
+        for key, (id, _) in shelved.items():
+            gathering.lexicon.settle(key, id)
         for heading in headings.values():
             gathering.admit(named(heading.label, Origin.HEADING))
         published = Issued(self.db).subjects()
         gathering.admit_terms(terms, {subject.id for subject in published})
-        gathering.admit_branches(reading)
-        doubtful = self._learn(gathering, reading, headings)
+        admit_from_pages(gathering, reading)
+        doubtful = self._learn(gathering, reading, headings, shelved)
         gathering.admit_former(published)
 
         self.progress.start("Classifying with HermiT")
@@ -72,8 +79,21 @@ class OntologyBuild:
         built.save(folder)
         return self._report(built)
 
+    def _shelved(
+        self, gathering: Gathering, headings: Mapping[str, Heading], terms: list[Term]
+    ) -> Shelved:
+        """The class of each heading's books, and of the books that have a term in their titles."""
+        keys = {name_key(term.label) for term in terms}.difference(headings)
+        numbers = numbers_by_title(self.catalog.books(Kind.HOLDINGS), keys)
+        numbers |= {key: heading.numbers for key, heading in headings.items()}
+        return Shelves(gathering.taxonomy).classes_of(numbers)
+
     def _learn(
-        self, gathering: Gathering, reading: Reading, headings: Mapping[str, Heading]
+        self,
+        gathering: Gathering,
+        reading: Reading,
+        headings: Mapping[str, Heading],
+        shelved: Shelved,
     ) -> list[Link]:
         ids = placeable(gathering)
         pages = self.topics.term_pages()
@@ -81,11 +101,12 @@ class OntologyBuild:
         usage = {id: pages[subject.term] for id, subject in subjects if subject.term in pages}
         learner = Learner(gathering, usage, ids)
         learner.read(reading)
-        learner.shelve(headings.values())
+        learner.shelve(headings.values(), shelved)
         learner.analyse()
         doubtful = place(gathering, learner.links(), ids, self.settings.confidence)
+        splits = admit_shared_heads(gathering, ids) | learner.splits
         gathering.close()
-        define(gathering, learner.splits)
+        define(gathering, splits)
         return doubtful
 
     def _validate(self, built: Built) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from ontoshelf.ontology.hypernyms.reading import Reading
 from ontoshelf.ontology.ids import mint
 from ontoshelf.ontology.lexicon import Lexicon, name_key
 from ontoshelf.ontology.model import Link, Origin, Subject, label_of
@@ -75,13 +74,6 @@ class Gathering:
             id = self.admit(named(term.label, Origin.LEARNED))
             self._put(with_term(self.taxonomy.subjects[id], term))
 
-    def admit_branches(self, reading: Reading) -> None:
-        """A page that sets out the branches of a subject names them, however rare they are."""
-        for _, mentions in reading:
-            for kind, [name, *_], [whole, *_], _ in mentions:
-                if kind == "section" and self.find(name_key(whole)):
-                    self.admit(named(name, Origin.LEARNED))
-
     def admit_former(self, former: Iterable[Subject]) -> None:
         """A published IRI whose name another subject has taken remains, and leads to that one."""
         for subject in former:
@@ -96,9 +88,7 @@ class Gathering:
 
     def close(self) -> None:
         """Takes subjects out of use. It comes after placing, so that their children can move up."""
-        retired = retire(self.taxonomy, self.rulings)
-        if retired is not self.taxonomy:
-            self.taxonomy, self.lexicon = retired, Lexicon(retired)
+        self.taxonomy = retire(self.taxonomy, self.rulings)
 
     def _put(self, subject: Subject) -> None:
         self.taxonomy.add(self.rulings.amended(subject))

@@ -20,6 +20,7 @@ class Lexicon:
         self._taxonomy = taxonomy
         self._labels: dict[str, list[str]] = defaultdict(list)
         self._synonyms: dict[str, list[str]] = defaultdict(list)
+        self._settled: dict[str, str] = {}
         self._found: dict[str, str | None] = {}
         for subject in taxonomy.subjects.values():
             self.add(subject)
@@ -37,11 +38,28 @@ class Lexicon:
 
     def find(self, key: str) -> str | None:
         """The one subject that a name means when it stands alone, if there is one."""
+        if key in self._settled:
+            return self._settled[key]
         if not (ids := self.every(key)):
             return None
         if key not in self._found:
             self._found[key] = self._choose(key, ids)
         return self._found[key]
+
+    def settle(self, key: str, shelved: str) -> None:
+        """Of the classes that share a caption, a name means the one where its books are."""
+        if self.find(key) is None:
+            within = self._taxonomy.within
+            near = [
+                id
+                for id in self.every(key)
+                if within(shelved, id) or shelved in self._taxonomy.parents(id)
+            ]
+            if len(near) == 1:
+                self._settled[key] = near[0]
+
+    def stands_alone(self, label: str) -> bool:
+        return len(label) > SHORT_CAPTION or self.find(name_key(label)) is not None
 
     def _choose(self, key: str, ids: list[str]) -> str | None:
         subjects = self._taxonomy.subjects

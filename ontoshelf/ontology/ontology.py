@@ -58,8 +58,10 @@ class Ontology:
 
     def labels(self) -> set[str]:
         """The names that people have given: the outline's, schemes' and cataloguers'."""
-        subjects = self._gathering().taxonomy.subjects.values()
-        return {label.value for subject in subjects for label in subject.labels}
+        gathering = self._gathering()
+        subjects = gathering.taxonomy.subjects.values()
+        labels = (label.value for subject in subjects for label in subject.labels)
+        return set(filter(gathering.lexicon.stands_alone, labels))
 
     def build(self, folder: Path, topics: Topics, pages: Pages, catalog: Catalog) -> OntologyReport:
         """One stage of `Workspace.build`."""

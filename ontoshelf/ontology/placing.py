@@ -10,7 +10,8 @@ from ontoshelf.ontology.taxonomy import Taxonomy
 
 MOST_PARENTS = 3
 # These place a subject that has no parent, but are too weak to give it another.
-CIRCUMSTANTIAL = {"pages", "co-occurrence", "scope", "conjunct", "theme"}
+CIRCUMSTANTIAL = {"pages", "co-occurrence", "listing", "scope", "conjunct", "theme"}
+CORROBORATED = 0.85  # unless they add up to this
 WORTH_A_LOOK = 0.3  # a less confident link is not even put to a cataloguer
 
 
@@ -38,7 +39,7 @@ def place(gathering: Gathering, links: Iterable[Link], ids: set[str], sure: floa
         if link.child not in ids or not gathering.rulings.allows(link.child, link.parent):
             continue
         is_circumstantial = CIRCUMSTANTIAL.issuperset(piece.kind for piece in link.evidence)
-        room = 1 if is_circumstantial else MOST_PARENTS
+        room = 1 if is_circumstantial and link.confidence < CORROBORATED else MOST_PARENTS
         if link.confidence >= sure and len(taxonomy.parents(link.child)) < room:
             taxonomy.link(link)
         elif link.confidence >= WORTH_A_LOOK:

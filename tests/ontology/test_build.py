@@ -3,9 +3,11 @@ import datetime
 import pytest
 from rdflib import DCTERMS, OWL, RDFS, SKOS, Namespace
 
+from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError
 from ontoshelf.ontology import names
 from ontoshelf.ontology.gathering import Gathering
+from ontoshelf.ontology.headings import numbers_by_title
 from ontoshelf.ontology.review.rulings import Rulings
 from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.topics.values import Term
@@ -38,6 +40,40 @@ def test_a_heading_goes_where_its_books_are_shelved(library):
     assert graph.parents("专家系统") == {"智能理论"}
     assert graph.parents("机器人") == {"自动化"}
     assert graph.parents("Volcanoes") == set()
+
+
+def test_shelving_tells_which_of_two_like_captions_a_heading_means(library):
+    rows = "T,工业\nTN,电子\nTN4,微电子\nTN43,数字电路\nTN7,基本电路\nTN79,数字电路\n"
+    library.scheme("notation,label\n" + rows)
+    library.headings("数字电路", "高速数字电路", number="TN791")
+    library.build()
+    found = library.ontology.tree("数字电路")
+    assert [(one.notation, one.beneath) for one in found] == [("TN43", 0), ("TN79", 1)]
+
+
+def test_a_title_counts_for_the_terms_that_it_holds():
+    titles = {"深度學習入门": "TP181-43", "Particle physics": "O572", "Modern Arts": "J05"}
+    books = [Book(title=title, classes=(number,)) for title, number in titles.items()]
+    assert numbers_by_title(books, ["深度学习", "art"]) == {
+        "深度学习": {"TP181": 1},
+        "art": {"J05": 1},
+    }
+
+
+def test_what_several_subjects_are_kinds_of_is_a_subject(library):
+    library.headings("青瓷", "白瓷", "竹篮")
+    library.page("青瓷是一种器皿。白瓷是一种器皿。竹篮是一种容器。")
+    graph = library.build()
+    assert graph.parents("青瓷") == graph.parents("白瓷") == {"器皿"}
+    assert "容器" not in graph.names()
+
+
+def test_a_head_becomes_a_subject_only_where_it_relates_compounds(library):
+    library.headings("图像", "遥感影像", "图像分割", "遥感影像分割", "图像压缩")
+    library.page("遥感影像是一种图像。")
+    graph = library.build()
+    assert "图像分割" in graph.parents("遥感影像分割")
+    assert graph.names() & {"分割", "压缩"} == {"分割"}
 
 
 def test_a_link_keeps_its_sentence_address_and_date(library):
@@ -78,6 +114,7 @@ def test_a_word_that_could_head_anything_is_no_parent(library):
 def test_a_caption_that_leans_on_its_context_heads_nothing(library):
     library.scheme("notation,label\nU,交通\nU4,公路\nU44,桥涵\nU445,施工\n")
     library.headings("建筑施工")
+    assert "施工" not in library.ontology.labels()
     assert "施工" not in library.build().parents("建筑施工")
 
 

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache
 
-from ontoshelf.ontology.model import Evidence
+from ontoshelf.ontology.model import Evidence, Origin
 from ontoshelf.ontology.taxonomy import Taxonomy
+from ontoshelf.text.folding import has_han
+
+Shelved = dict[str, tuple[str, Evidence]]  # a class for each name key
 
 AGREEMENT = 0.7  # the share of a subject's books or pages that must lie within its parent
 FEWEST_BOOKS = 2
@@ -39,8 +42,17 @@ class Shelves:
         self._agreement = Agreement(taxonomy)
         self._classes = {s.notation: id for id, s in taxonomy.subjects.items() if s.notation}
 
-    def class_of(self, numbers: Mapping[str, int]) -> tuple[str, Evidence] | None:
-        """For a heading whose books have these class numbers."""
+    def classes_of(self, numbers: Mapping[str, Counter[str]]) -> Shelved:
+        """For each name key, given the class numbers of its books."""
+        return {
+            key: found
+            for key, counts in numbers.items()
+            if (found := self._class_of(counts))
+            # An English book's may be a Library of Congress number, which looks like 中图法's.
+            and (has_han(key) or self._subjects[found[0]].origin is Origin.SCHEME)
+        }
+
+    def _class_of(self, numbers: Counter[str]) -> tuple[str, Evidence] | None:
         counts: Counter[str] = Counter()
         for number, books in numbers.items():
             prefixes = (number[:end] for end in range(len(number), 0, -1))

@@ -76,7 +76,7 @@ def _enumerated(text: str, phrases: Phrases) -> Claims:
         first, *others = _CLAUSE.split(text[: cue.start()])[-1].split("、")
         if words and others and following not in ("和", "与", "及", "、"):
             upper = phrases.readings(words)
-            yield "examples", [join(phrases.ending(first)), *others], _with_field(upper)
+            yield "listing", [join(phrases.ending(first)), *others], _with_field(upper)
     for cue in _FOR_EXAMPLE.finditer(text):
         words = phrases.ending(text[max(cue.start() - 24, 0) : cue.start()])
         yield "mention", _list_after(text[cue.end() :]), phrases.readings(words)

@@ -9,7 +9,7 @@ from ontoshelf.ontology.model import Evidence, Link, Origin
 
 MOST_OF_A_KIND = 3
 LISTED_TOGETHER = 0.4  # the chance that two subjects in one list are siblings
-FROM_LISTS = {"examples", "mention", "includes", "scope"}
+FROM_LISTS = {"examples", "listing", "mention", "includes", "scope"}
 
 
 def combined(evidence: Iterable[Evidence]) -> float:

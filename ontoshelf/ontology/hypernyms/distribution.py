@@ -1,4 +1,4 @@
-"""Evidence from which pages use a subject's name."""
+"""Evidence from the pages that use a subject's name, or the books that carry its heading."""
 
 from collections.abc import Collection, Iterator, Mapping
 
@@ -10,8 +10,9 @@ from ontoshelf.ontology.model import Evidence
 Found = Iterator[tuple[str, str, Evidence]]
 Usage = Mapping[str, Collection[int]]  # each subject's pages
 
-FEWEST_PAGES = 3
-MOST_PAGES = 20_000  # a sample tells as much
+FEWEST_PAGES = 4
+WORTH_NOTING = 0.6
+MOST_PAGES = 100_000  # a sample tells as much
 BLOCK = 500
 
 
@@ -24,7 +25,7 @@ def subsumption(together: np.ndarray, own: np.ndarray, other: np.ndarray, pages:
     return np.asarray(np.maximum(together / (own + 1) - chance, 0) / (1 - chance))
 
 
-def included(usage: Usage, children: Collection[str], parents: Collection[str]) -> Found:
+def included(usage: Usage, children: Collection[str], parents: Collection[str], unit: str) -> Found:
     """For each child, the commoner subject that its pages most surely mention too."""
     rows, columns = (
         [id for id in sorted(ids) if len(usage.get(id, ())) >= FEWEST_PAGES]
@@ -40,8 +41,8 @@ def included(usage: Usage, children: Collection[str], parents: Collection[str]) 
         sizes = own[start : start + BLOCK, None]
         scores = subsumption(together, sizes, other, len(pages)) * (other > 1.5 * sizes)
         for at, best in enumerate(scores.argmax(axis=1)):
-            if scores[at, best] >= 0.4:
-                sentence = f"{together[at, best]:.0f} of its {sizes[at, 0]:.0f} pages name both"
+            if scores[at, best] >= WORTH_NOTING:
+                sentence = f"{together[at, best]:.0f} of its {sizes[at, 0]:.0f} {unit} have both"
                 weight = round(0.8 * float(scores[at, best]), 2)
                 yield rows[start + at], columns[best], Evidence("co-occurrence", weight, sentence)
 

@@ -14,28 +14,37 @@ _KIND = r"(?:kind|type|form|class|variety|genre|family|species|style)"
 _CUE = re.compile(
     r" (?:(?P<examples>such as|including|especially|particularly|includes?|like)"
     r"|(?P<others>(?:and|or) (?:many |most |some |all |several )?other)"
-    r"|(?P<definition>(?:is|are) (?:an?|the|one of the))) "
+    r"|(?P<definition>(?:is|are) (?:an?|the|one of the))"
+    rf"|(?P<apposition>(?<=, )(?:an?|the)(?= {_BRANCH} of ))"
+    r"|(?P<naming>known as|called)) "
 )
 _BRANCH_OF = re.compile(
     rf"(?:[\w-]+ ){{0,2}}?(?:{_BRANCH}|{_KIND})(?:e?s)? (?:of|within) (?:the )?"
 )
 _BRANCHES_OF = re.compile(rf"\b(?:{_BRANCH}|{_KIND})e?s (?:of|in|within) (?:the )?([\w -]+)$")
+_NAMED_BRANCH = re.compile(
+    rf"\b(?:{_BRANCH}|{_KIND}) of (\w+(?: \w+)??)(?: that .{{1,80}} is| is)?$"
+)
 _SENTENCE_END = re.compile(r"(?<=[a-z)\"]{2})[.!?]\s+(?=[A-Z])|\n")
 _ASIDE = re.compile(r"\s*\([^()]*(?:\([^()]*\)[^()]*)*\)")
 _ARTICLE = re.compile(r"^(?:the|an?) ", re.IGNORECASE)
 _SETTING = re.compile(r"^(?:In|Within) ([\w -]+), ")
 _ITEMS = re.compile(r"\s*(,\s*(?:and|or)\s|,|\s(?:and|or)\s)\s*")
 _PREPOSITION = re.compile(r"\b(?:of|in|for|on|to|from|with|by|at) (?:the )?$")
+LEAD = 1000  # characters at the top of a page, where "it" is the page's subject
 REACH = 400  # characters on either side of a cue
 
 
-def english_mentions(text: str, phrases: Phrases) -> Iterator[Mention]:
+def english_mentions(title: str, text: str, phrases: Phrases) -> Iterator[Mention]:
     for cue in _CUE.finditer(text):
         before = _SENTENCE_END.split(text[max(cue.start() - REACH, 0) : cue.start()])[-1]
         after = _SENTENCE_END.split(text[cue.end() : cue.end() + REACH], maxsplit=1)[0]
         left, right = (_ASIDE.sub("", side).strip(" ,(") for side in (before, after))
-        read = {"examples": _examples, "others": _others, "definition": _definition}
-        for kind, lower, upper in read[str(cue.lastgroup)](left, cue[0].strip(), right, phrases):
+        if cue.lastgroup == "definition" and left == "It" and cue.start() < LEAD:
+            left = title
+        for kind, lower, upper in _READERS[str(cue.lastgroup)](
+            left, cue[0].strip(), right, phrases
+        ):
             if lower and upper:
                 yield Mention(kind, lower, upper, excerpt(before + cue[0] + after, len(before)))
 
@@ -81,6 +90,28 @@ def _definition(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
     elif following != "'s" and not following[:1].isupper():
         is_loose = following == "of" or cue.endswith("the")
         yield "mention" if is_loose else "definition", names, phrases.readings(words)
+
+
+def _apposition(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
+    """Optics, a branch of physics"""
+    if branch := _BRANCH_OF.match(right):
+        words, _ = phrases.opening(right[branch.end() :][:100])
+        yield "branch", [join(phrases.ending(left[-100:]))], phrases.readings(words)
+
+
+def _naming(left: str, cue: str, right: str, phrases: Phrases) -> Claims:
+    """The branch of physics known as optics"""
+    if branch := _NAMED_BRANCH.search(left):
+        yield "branch", _list_after(right, phrases)[:1], [branch[1]]
+
+
+_READERS = {
+    "examples": _examples,
+    "others": _others,
+    "definition": _definition,
+    "apposition": _apposition,
+    "naming": _naming,
+}
 
 
 def _list_after(text: str, phrases: Phrases) -> list[str]:

@@ -56,6 +56,11 @@ def is_field(key: str) -> bool:
     return key.endswith((*chinese_words.FIELD_ENDINGS, *english_words.FIELD_ENDINGS))
 
 
+def is_vague(key: str) -> bool:
+    """Whether a name could be said of any subject, as 理论 or 基础知识 could."""
+    return is_generic(key) or (not is_field(key) and all(map(is_generic, parts(key))))
+
+
 def conjuncts(key: str) -> list[str]:
     """The parts of a name that 与 or "and" joins, if it has any."""
     found = (_CHINESE_AND if has_han(key) else _ENGLISH_AND).split(key)
@@ -64,8 +69,8 @@ def conjuncts(key: str) -> list[str]:
 
 def covered(key: str) -> list[str]:
     """The conjuncts that stand alone. In 海洋数据与信息科学, the last still leans on 海洋."""
-    found = conjuncts(key)
-    return found if all(map(is_field, found)) else found[:1] if has_han(key) else []
+    found = conjuncts(key) if has_han(key) else []  # English's share too much to tell
+    return found if all(map(is_field, found)) else found[:1]
 
 
 def _study(thing: str, is_subject: IsSubject) -> str | None:
@@ -127,6 +132,8 @@ def _chinese_weight(modifier: str, head: str) -> float:
 
 
 def _english_head(name: str, is_subject: IsSubject) -> Reading | None:
+    if name.count(",") == 1 and not re.search(r" (?:and|&) ", name):
+        name = " ".join(reversed(name.split(", ")))  # an inverted heading: Chemistry, Organic
     core, *rest = _PREPOSITION.split(name, maxsplit=1)
     words = core.split()
     for cut in range(0 if rest else 1, len(words)):

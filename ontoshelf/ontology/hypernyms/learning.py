@@ -8,7 +8,7 @@ from itertools import filterfalse
 from ontoshelf.ontology.gathering import Gathering
 from ontoshelf.ontology.headings import Heading, main_heading
 from ontoshelf.ontology.hypernyms import heads
-from ontoshelf.ontology.hypernyms.agreement import Fields, Shelves
+from ontoshelf.ontology.hypernyms.agreement import Fields, Shelved
 from ontoshelf.ontology.hypernyms.confidence import Candidates
 from ontoshelf.ontology.hypernyms.distribution import Usage, included
 from ontoshelf.ontology.hypernyms.mention import Mention
@@ -17,9 +17,6 @@ from ontoshelf.ontology.hypernyms.sections import page_subject
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Evidence, Link, Origin, tidy
 from ontoshelf.ontology.schemes.outline import DISCIPLINES
-from ontoshelf.text.folding import has_han
-from ontoshelf.topics.terms.roles import is_generic
-from ontoshelf.topics.terms.spelling import parts
 
 # About the share of links that are right when one sentence of the kind is all their evidence.
 WEIGHTS = {
@@ -29,13 +26,14 @@ WEIGHTS = {
     "branches": 0.8,
     "definition": 0.75,
     "scope": 0.7,
+    "listing": 0.7,
     "examples": 0.6,
     "includes": 0.6,
     "setting": 0.6,
     "mention": 0.35,
 }
 # A field lists among its concerns what it only borrows, as 采矿工程 does 流体力学.
-LISTS = {"branches", "scope", "includes"}
+LISTS = {"branches", "listing", "scope", "includes"}
 DOUBT = 0.5
 CONJUNCT = 0.72
 _PROPER = re.compile(r"(?:^| )[A-Z][a-z]+$")
@@ -65,27 +63,30 @@ class Learner:
             if found := fields.field_of(self._usage[id], is_field=self._is_field(id)):
                 self._candidates.add(id, *found)
         parents = [id for id in self._usage if self._is_field(id) and self._find(self._label(id))]
-        for child, parent, evidence in included(self._usage, self._ids & set(parents), parents):
+        for child, parent, evidence in included(
+            self._usage, self._ids & set(parents), parents, "pages"
+        ):
             self._candidates.add(child, parent, evidence)
 
-    def shelve(self, headings: Iterable[Heading]) -> None:
-        """The evidence of the catalogue."""
-        shelves = Shelves(self._gathering.taxonomy)
-        for heading in headings:
-            id = self._gathering.lexicon.find(name_key(heading.label))
-            if id not in self._ids:
-                continue
-            if main := self._gathering.lexicon.find(name_key(main_heading(heading.label))):
+    def shelve(self, headings: Iterable[Heading], shelved: Shelved) -> None:
+        """The evidence of the catalogue: where books are shelved, and which headings they share."""
+        used = {id: one for one in headings if (id := self._exactly(one.label))}
+        for id in self._ids.intersection(used):
+            if main := self._exactly(main_heading(used[id].label)):
                 self._candidates.add(id, main, Evidence("subdivision", 0.95))
-            if found := shelves.class_of(heading.numbers):
-                # An English book's may be a Library of Congress number, which looks the same.
-                is_imported = self._subjects[found[0]].origin is Origin.SCHEME
-                if is_imported or has_han(heading.label):
-                    self._candidates.add(id, *found)
+        for key, (parent, evidence) in shelved.items():
+            if (id := self._exactly(key)) in self._ids:
+                self._candidates.add(id, parent, evidence)
+        usage = {id: heading.books for id, heading in used.items()}
+        parents = [id for id in used if self._is_subject(self._label(id))]
+        for child, parent, evidence in included(usage, self._ids, parents, "books"):
+            self._candidates.add(child, parent, evidence)
 
     def analyse(self) -> None:
         """The evidence of the names themselves."""
         for id in sorted(filterfalse(self._is_proper, self._ids)):
+            if main_heading(self._label(id)) != self._label(id):
+                continue
             for reading in heads.readings(name_key(self._label(id)), self._is_subject):
                 parent = str(self._find(reading.parent))
                 weight = reading.weight * (DOUBT if self._is_proper(parent) else 1)
@@ -104,11 +105,14 @@ class Learner:
         """The subject of that name, unless it is one that could head anything, such as 理论."""
         key = name_key(name)
         id = self._gathering.lexicon.find(key)
-        if id and is_vague(key):
+        if id and heads.is_vague(key):
             subject = self._subjects[id]
             is_chosen = subject.origin in (Origin.OUTLINE, Origin.CATALOGUER)
             return id if is_chosen or (subject.scheme and not subject.notation) else None
         return id
+
+    def _exactly(self, name: str) -> str | None:
+        return self._gathering.lexicon.find(name_key(name))
 
     def _is_subject(self, name: str) -> bool:
         return self._find(name) is not None
@@ -149,7 +153,3 @@ class Learner:
     def _is_commoner(self, id: str, other: str) -> bool:
         own, others = (len(self._usage.get(subject, ())) for subject in (id, other))
         return own > max(2, 1.5 * others)
-
-
-def is_vague(key: str) -> bool:
-    return is_generic(key) or (not heads.is_field(key) and all(map(is_generic, parts(key))))

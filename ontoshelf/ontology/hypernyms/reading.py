@@ -12,7 +12,7 @@ from ontoshelf.ontology.hypernyms.chinese import chinese_mentions
 from ontoshelf.ontology.hypernyms.english import english_mentions
 from ontoshelf.ontology.hypernyms.mention import Mention, excerpt
 from ontoshelf.ontology.hypernyms.phrases import Phrases
-from ontoshelf.ontology.hypernyms.sections import outlined
+from ontoshelf.ontology.hypernyms.sections import outlined, page_subject
 from ontoshelf.ontology.model import tidy
 from ontoshelf.text.folding import has_han, simplify
 from ontoshelf.text.segment import sentences
@@ -22,7 +22,7 @@ BATCH = 500
 
 
 def read_page(title: str, text: str, phrases: Phrases) -> Iterator[Mention]:
-    yield from english_mentions(text, phrases)
+    yield from english_mentions(page_subject(title), text, phrases)
     if text.isascii() or not has_han(text):
         return
     for line in outlined(simplify(title), simplify(text)):

@@ -38,7 +38,9 @@ def test_subsumption_is_inclusion_beyond_chance():
 
 def test_the_commoner_subject_is_the_parent():
     usage = {"optics": range(10), "physics": range(25), "law": range(25, 100)}
-    assert [found[:2] for found in included(usage, usage, usage)] == [("optics", "physics")]
+    assert [found[:2] for found in included(usage, usage, usage, "pages")] == [
+        ("optics", "physics")
+    ]
 
 
 def test_a_subject_goes_to_the_narrowest_field_that_holds_its_pages():

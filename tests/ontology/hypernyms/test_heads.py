@@ -23,6 +23,7 @@ def parents(name, *subjects):
         ("organic chemistry", ["chemistry"], {"chemistry"}),
         ("philosophy of mind", ["philosophy", "mind"], {"philosophy"}),
         ("soil chemistry", ["chemistry", "soil science"], {"chemistry", "soil science"}),
+        ("chemistry, organic", ["chemistry"], {"chemistry"}),
         ("biochemistry", ["chemistry"], {"chemistry"}),
         ("pseudoscience", ["science"], set()),
         ("conscience", ["science"], set()),

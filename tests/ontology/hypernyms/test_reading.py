@@ -25,6 +25,8 @@ def claims(text, title=""):
         ("Optics (from Greek) is the branch of physics that studies light.", "Optics", "physics"),
         ("The oboe is a woodwind instrument played with a reed.", "oboe", "woodwind instrument"),
         ("The main subfields of biology include botany and zoology.", "zoology", "biology"),
+        ("She took up optics, a branch of physics, at twenty.", "optics", "physics"),
+        ("It began the branch of physics known as optics.", "optics", "physics"),
         ("In geometry, a torus is a surface.", "torus", "geometry"),
     ],
 )

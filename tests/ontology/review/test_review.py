@@ -7,7 +7,7 @@ from ontoshelf.errors import InputError, NotFoundError
 @pytest.fixture
 def pottery(library):
     library.headings("陶瓷", "瓷器", "青瓷", "白瓷", "器皿")
-    library.page("瓷器是一种陶瓷。青瓷是一种瓷器。匠人烧制黑陶、白瓷等器皿。")
+    library.page("瓷器是一种陶瓷。青瓷是一种瓷器。器皿包括黑陶、白瓷。")
     library.graph = library.build()
     return library
 
@@ -16,7 +16,7 @@ def test_a_doubtful_link_waits_with_its_evidence_until_accepted(pottery):
     assert pottery.graph.parents("白瓷") == set()
     [proposal] = pottery.review.queue()
     assert (proposal.kind, proposal.subject, proposal.parent) == ("link", "白瓷", "器皿")
-    assert proposal.evidence[0].sentence == "匠人烧制黑陶、白瓷等器皿。"
+    assert proposal.evidence[0].sentence == "器皿包括黑陶、白瓷。"
     pottery.review.accept(proposal.iri, proposal.parent_iri)
     assert pottery.review.queue() == []
     pottery.page("那一页已经改写了。")
@@ -42,7 +42,7 @@ def test_an_accepted_term_outlasts_its_page_and_a_rejected_one_stays_out(library
 
 def test_the_queue_puts_first_what_would_change_most(library):
     library.headings("器皿", "瓷器", "青瓷", "漆盒")
-    library.page("青瓷是一种瓷器。匠人制作木碗、漆盒、瓷器等器皿。")
+    library.page("青瓷是一种瓷器。器皿包括漆盒、瓷器。")
     library.build()
     assert [one.subject for one in library.review.queue()] == ["瓷器", "漆盒"]
 
