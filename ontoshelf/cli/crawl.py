@@ -109,7 +109,7 @@ def crawl(workspace: Workspace, /, topic: str, **options: Any) -> Reply:
     """
     summary = workspace.crawler.crawl(topic, **options)
     if summary.stuck and summary.problems:
-        raise click.ClickException(f"No page could be fetched. {describe(summary)[-1].strip()}")
+        raise click.ClickException(f"No page could be fetched. {summary.problems[0]}")
     return Reply(summary, *describe(summary))
 
 

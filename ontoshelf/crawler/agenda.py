@@ -14,7 +14,7 @@ class Agenda:
 
     def __init__(self, frontier: Frontier, exploring: bool) -> None:
         self.frontier = frontier
-        self.abandoned: set[str] = set()
+        self._abandoned: set[str] = set()
         self._exploring = exploring
         self._first, self._listings, self._last = Frontier(), Frontier(), Frontier()
         self._taken: set[Entry] = set()
@@ -40,11 +40,11 @@ class Agenda:
         else:
             self.add_last([entry])
 
-    def abandon(self, host: str) -> None:
-        """Leaves the host's entries for a later crawl."""
-        self.abandoned.add(host)
+    def abandon(self, place: str) -> None:
+        """Leaves the entries of a host, or of one origin, for a later crawl."""
+        self._abandoned.add(place)
         for source in self._sources():
-            source.abandon(host)
+            source.keep_only(self._is_open)
 
     def hosts(self, budget: int) -> list[str]:
         """Those with an entry worth one of the `budget` requests that are left."""
@@ -71,8 +71,7 @@ class Agenda:
         return [self._first, self._listings, self.frontier, self._last]
 
     def _open(self, entries: Sequence[Entry]) -> list[Entry]:
-        return [
-            entry
-            for entry in entries
-            if entry not in self._taken and urls.host(entry.url) not in self.abandoned
-        ]
+        return [entry for entry in entries if entry not in self._taken and self._is_open(entry)]
+
+    def _is_open(self, entry: Entry) -> bool:
+        return self._abandoned.isdisjoint((urls.host(entry.url), urls.origin(entry.url)))

@@ -1,6 +1,5 @@
 """Tells a copy of a page from another page that only shares its boilerplate."""
 
-import heapq
 import itertools
 import re
 import zlib
@@ -15,7 +14,7 @@ SHINGLE = 4
 MOST_NEW = 0.1  # the share of a copy's words that may differ
 STATEMENT = 6  # this many new words or Han characters in a row say something of their own
 
-_CLAUSE_END = re.compile(r"[\n，。！？；,.!?;]")
+_CLAUSE = re.compile(r"[^\s，。！？；,.!?;][^\n，。！？；,.!?;]{5,}")
 _UNIT = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 _SITE_NAME = re.compile(r"\s*[_|]\s*|\s+[-–—]\s+")
 _LABELS = (
@@ -31,9 +30,8 @@ Words = tuple[str, ...]
 
 def sketch(text: str) -> list[int]:
     """The smallest hashes of the text's clauses. Copies share most of theirs."""
-    clauses = {clause for part in _CLAUSE_END.split(text) if len(clause := part.strip()) > 5}
-    hashes = {zlib.crc32(clause.encode()) for clause in clauses}
-    return [zlib.crc32(text.encode()), *heapq.nsmallest(SKETCH, hashes)]
+    hashes = set(map(zlib.crc32, map(str.encode, _CLAUSE.findall(text))))
+    return [zlib.crc32(text.encode()), *sorted(hashes)[:SKETCH]]
 
 
 def is_copy(title: str, text: str, original_title: str, original: str) -> bool:

@@ -50,9 +50,10 @@ class Outcomes:
         before, entry.digest = entry.digest, digest(f"{document.title}\n{document.text}")
         # A leaf's sidebar gains links all day, so only a hub's new links count as change.
         changed = entry.digest != before or (entry.kind != Kind.LEAF and bool(found))
+        was_kept = bool(entry.page)  # if it is no longer, that may be a passing error page
         self._keep_or_drop(entry, document, changed)
         self._discovery.note_yield(entry, document.text, found)
-        self._fetched(entry, changed)
+        self._fetched(entry, changed, was_kept)
 
     def unchanged(self, entry: Entry) -> None:
         self._tally.counts["unchanged"] += 1
@@ -60,7 +61,7 @@ class Outcomes:
             self._store.confirm(entry.page)
         self._fetched(entry, changed=False)
 
-    def moved(self, entry: Entry, location: str) -> Entry | None:
+    def moved(self, entry: Entry, location: str, for_good: bool) -> Entry | None:
         """The entry to fetch in its place, if the redirect may be followed."""
         route = (*self._routes.get(entry, ()), entry.url)
         if location in route or len(route) > MOST_REDIRECTS:
@@ -69,10 +70,7 @@ class Outcomes:
             self.failed(entry, "a redirect out of scope")
             self._tally.advice[entry.url] = f"To follow it, make {location} a seed."
         else:
-            changed = entry.detail != location
-            entry.status, entry.detail, entry.failures = Status.MOVED, location, 0
-            self._schedule.after_visit(entry, changed, wanted=entry.depth == 0)
-            self._forget(entry)
+            self._note_move(entry, location, for_good)
             successor = self._discovery.enter(location, entry.depth, entry.anchor, entry.kind)
             self._routes[successor] = route
             return successor
@@ -98,6 +96,16 @@ class Outcomes:
         if entry.failures >= MOST_FAILURES:
             self._forget(entry)
 
+    def _note_move(self, entry: Entry, location: str, for_good: bool) -> None:
+        """A site under repair sends every page to one notice, so a passing move retires none."""
+        changed = entry.detail != location
+        entry.status, entry.detail = Status.MOVED, location
+        entry.failures += 1
+        if for_good or entry.failures >= MOST_FAILURES:
+            self._forget(entry)
+        self._schedule.after_visit(entry, changed, wanted=entry.depth == 0 or bool(entry.page))
+        self._ledger.save(entry)
+
     def _keep_or_drop(self, entry: Entry, document: Document, changed: bool) -> None:
         relevant = self._plan.keep_all or (entry.membership or 0) >= self._plan.threshold
         if relevant and _has_text(document) and not document.noindex:
@@ -115,12 +123,13 @@ class Outcomes:
         else:
             self._tally.counts["off_topic"] += 1
 
-    def _fetched(self, entry: Entry, changed: bool) -> None:
+    def _fetched(self, entry: Entry, changed: bool, was_kept: bool = False) -> None:
         self._tally.counts["fetched"] += 1
         if entry.position is None:
             entry.position = self._ledger.fetched = self._ledger.fetched + 1
         entry.status, entry.detail, entry.failures = Status.FETCHED, "", 0
-        self._schedule.after_visit(entry, changed, bool(entry.page) or entry.kind != Kind.LEAF)
+        wanted = was_kept or bool(entry.page) or entry.kind != Kind.LEAF
+        self._schedule.after_visit(entry, changed, wanted)
         self._ledger.save(entry)
 
     def _set_back(self, entry: Entry, status: Status, cause: str) -> None:

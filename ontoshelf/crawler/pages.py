@@ -32,7 +32,7 @@ class PagesReport:
     unchanged: int
     duplicates: int
     rejected: int
-    problems: tuple[str, ...]  # where and why, for the first few rejected
+    problems: tuple[str, ...]  # where and why, for the first few pages or values left out
 
 
 class Pages:
@@ -49,13 +49,14 @@ class Pages:
 
         path = Path(path)
         saved: Counter[Saved] = Counter()
-        problems = []
+        problems, rejected = [], 0
         items = self._progress.track(f"Reading {path.name or path}", read_path(path))
         while batch := list(itertools.islice(items, BATCH)):
             with self._db.transaction():
                 for item in batch:
                     if isinstance(item, Rejection):
                         problems.append(f"{item.where}: {item.reason}")
+                        rejected += item.whole
                     else:
                         saved[self.store.save(item)[1]] += 1
         if not saved:
@@ -65,12 +66,12 @@ class Pages:
             )
         self.store.templates.update()
         return PagesReport(
-            read=saved.total() + len(problems),
+            read=saved.total() + rejected,
             added=saved[Saved.ADDED],
             updated=saved[Saved.UPDATED],
             unchanged=saved[Saved.UNCHANGED],
             duplicates=saved[Saved.DUPLICATE],
-            rejected=len(problems),
+            rejected=rejected,
             problems=tuple(problems[:MOST_PROBLEMS]),
         )
 

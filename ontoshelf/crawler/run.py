@@ -51,15 +51,17 @@ class Run:
         self._threads = ThreadPoolExecutor(self.settings.threads)
         self._jobs: dict[str, deque[_Job]] = {}
         self._tries: Counter[str] = Counter()
-        self._closed: set[str] = set()  # origins whose robots.txt could not be had
 
     def finish(self) -> None:
+        # A killed process still loses nothing. Only a power cut could lose the last few visits.
+        self.db.execute("PRAGMA synchronous = NORMAL")
         with self._readers, self._threads:
             try:
                 while (pause := self._dispatch()) is not None or self._jobs:
                     self._collect(pause)
             finally:
                 self.client.close()
+                self.db.execute("PRAGMA synchronous = FULL")
 
     def _dispatch(self) -> float | None:
         """Starts all that may start. Returns the seconds until a resting host is ready."""
@@ -84,8 +86,6 @@ class Run:
 
     def _start(self, host: str, entry: Entry) -> None:
         robots = self.hosts.robots(entry.url)
-        if urls.origin(entry.url) in self._closed:
-            return
         if self.discovery.is_barren(entry):
             self.tally.skipped[entry.url] = TRAP
         elif robots and not robots.allows(entry.url):
@@ -132,7 +132,7 @@ class Run:
         elif _is_busy(answer) and self._backs_off(origin, answer):
             self.agenda.put_back(entry, first=True)
         else:  # its pages stay as they are, for the next crawl
-            self._closed.add(origin)
+            self.agenda.abandon(origin)
             self.tally.failures[f"{origin}/robots.txt"] = _cause(answer)
 
     def _take_page(self, entry: Entry, answer: Answer) -> None:
@@ -158,7 +158,7 @@ class Run:
         if response.status == 304 and entry.digest:
             self.outcomes.unchanged(entry)
         elif response.location:
-            successor = self.outcomes.moved(entry, response.location)
+            successor = self.outcomes.moved(entry, response.location, response.status in (301, 308))
             if successor and successor.status != Status.FETCHED:
                 self.agenda.add_first([successor])
         elif response.status in (404, 410):

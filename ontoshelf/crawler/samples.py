@@ -24,5 +24,7 @@ def _read(path: Path) -> Sample:
         with ReaderPool() as readers:
             document = readers.read(path.resolve().as_uri(), path.read_bytes(), media_type)
     except SkippedError as error:
-        raise InputError(f"The sample {path.name} is {error}. Save it as text.") from None
+        raise InputError(
+            f"The sample {path.name} cannot be read: {error}. Save it as text."
+        ) from None
     return Sample(path.name, document.text)

@@ -3,7 +3,6 @@
 import sys
 import time
 
-from ontoshelf.crawler import urls
 from ontoshelf.crawler.agenda import Agenda
 from ontoshelf.crawler.discovery import Discovery
 from ontoshelf.crawler.entry import Entry, Kind, Status
@@ -13,7 +12,7 @@ from ontoshelf.crawler.focus.target import Steering, Target
 from ontoshelf.crawler.hosts import Hosts
 from ontoshelf.crawler.ledger import Ledger
 from ontoshelf.crawler.net.client import Client
-from ontoshelf.crawler.net.guard import Guard, Resolver
+from ontoshelf.crawler.net.guard import Guard, Resolver, named_by
 from ontoshelf.crawler.outcomes import Outcomes
 from ontoshelf.crawler.plan import Order, Plan
 from ontoshelf.crawler.run import Run
@@ -57,7 +56,7 @@ class Session:
         with self._db.transaction():
             due = self._list_fetched() if self._refresh else self._list_due_and_new()
         progress.start(f"Crawling {plan.name}", budget or due)
-        named = [*plan.private, *map(urls.address, plan.range_seeds())]
+        named = [*plan.private, *named_by(plan.range_seeds(), lambda address: [address])]
         schedule = Schedule(settings, plan.revisit)
         Run(
             db=self._db,
@@ -90,7 +89,9 @@ class Session:
 
     def _list_fetched(self) -> int:
         """Those visited longest ago come first, so an interrupted refresh goes on where it was."""
-        fetched = [e for e in self._admitted() if e.position and e.status != Status.MOVED]
+        fetched = [
+            e for e in self._admitted() if e.position and (e.page or e.status != Status.MOVED)
+        ]
         self._agenda.add_first(sorted(fetched, key=lambda entry: entry.crawled_at or 0))
         return len(fetched)
 

@@ -15,6 +15,7 @@ MOST_REPEATS = 3  # of one segment or parameter
 _SAFE = "!$%&'()*+,/:;=?@[]~"
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
+_PLAIN = re.compile(r"https?://[a-z0-9.-]*[a-z0-9](?!.*/\.)/[\w./~-]*", re.A)  # already normal
 _PORT = re.compile(r":\d+$")
 _NUMBER = re.compile(r"(?<!%)(?<!%\w)\d+")
 _VALUE = re.compile(r"=[^&]*")
@@ -29,8 +30,13 @@ _NOT_TEXT = re.compile(
 
 def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     """The address that a link leads to, or None if it is not one on the web."""
+    href = href.strip()
+    if href.startswith("/") and href[1:2] not in ("/", "\\") and base.startswith("http"):
+        href = origin(base) + href
+    if _PLAIN.fullmatch(href):  # most links, and ten times as quick
+        return href
     try:
-        return normalise(urljoin(base, href.strip()), encoding)
+        return normalise(urljoin(base, href), encoding)
     except ValueError:
         return None
 

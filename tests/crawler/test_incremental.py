@@ -101,6 +101,15 @@ def test_a_moved_page_is_kept_at_its_new_address(crawled, crawl, workspace):
     ]
 
 
+def test_a_passing_redirect_retires_nothing(crawled, crawl, kept):
+    crawled.pages |= {"/a": redirect("/repairs"), "/repairs": html("维护中。")}
+    crawl(refresh=True)
+    assert kept() == ["a", "b"]
+    crawled.pages["/a"] = article("a, revised")
+    crawl(refresh=True)
+    assert kept() == ["a, revised", "b"]
+
+
 def test_a_copy_is_dropped(site, crawl, kept):
     site.pages |= {"/": article("a", ["/?print=1"]), "/?print=1": article("a")}
     assert crawl().duplicates == 1

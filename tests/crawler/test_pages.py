@@ -54,6 +54,12 @@ def test_a_bad_line_is_named_and_the_rest_are_kept(load):
     assert (report.added, report.problems) == (1, ("pages.jsonl, line 2: no text",))
 
 
+def test_an_ambiguous_date_is_named_and_its_page_kept(load):
+    report = load({"text": "好", "date": "05/03/2024"})
+    assert (report.added, report.rejected) == (1, 0)
+    assert "line 1: kept without its date, 05/03/2024" in report.problems[0]
+
+
 def test_a_file_without_pages_is_refused(load):
     with pytest.raises(InputError, match=r"holds no pages .*line 1: no text"):
         load({"body": "text under another name"})

@@ -1,8 +1,8 @@
 """The frontier that learns. It gathers evidence, and ranks all its URLs again as that grows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ontoshelf.crawler.focus.target import Target
 from ontoshelf.crawler.focus.wording import terms_of
 
 MEMORY = 2000  # the latest pages, from which it learns
+FAMILY = 4  # letters
 
 
 class _Page(NamedTuple):
@@ -32,11 +33,14 @@ class BestFirst(Frontier):
         super().__init__()
         self._columns: defaultdict[str, int] = defaultdict(count().__next__)
         self._folder_numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._family_numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._families: list[int] = []
         self._rows: dict[Entry, int] = {}
         self._anchors: list[Numbers] = []
         self._folders: list[int] = []
         self._pages: dict[int, _Page] = {}
         self._waiting: dict[Entry, int] = {}
+        self._ranking: list[Entry] = []  # those that wait and are not yet queued
         self._news = 0  # pages learned from since the last ranking
         self._phrases = self._weighted(_by_term(target.phrases()))
         examples = [{t: np.log1p(n) for t, n in terms.items()} for terms in target.examples()]
@@ -50,9 +54,10 @@ class BestFirst(Frontier):
         del self._waiting[entry]
         return entry
 
-    def abandon(self, host: str) -> None:
-        super().abandon(host)
-        self._waiting = {e: row for e, row in self._waiting.items() if urls.host(e.url) != host}
+    def keep_only(self, wanted: Callable[[Entry], bool]) -> None:
+        super().keep_only(wanted)
+        self._waiting = {entry: row for entry, row in self._waiting.items() if wanted(entry)}
+        self._ranking = list(filter(wanted, self._ranking))
 
     def learn(self, page: Entry, lesson: Lesson, linked: Sequence[Entry]) -> None:
         contexts = [context.split() for _, context in lesson.links]
@@ -72,16 +77,23 @@ class BestFirst(Frontier):
     def prepare(self, budget: int) -> None:
         """Ranking again after each 5% more pages keeps its cost linear."""
         dry = not any(self.queues.values())
-        if self._waiting and (dry or self._news > len(self._pages) // 20):
-            waiting, rows = list(self._waiting), _numbers(self._waiting.values())
-            scores = promise(self._evidence())[rows] if self._pages else np.zeros(len(rows))
+        if self._waiting and (self._news > len(self._pages) // 20 or (dry and not self._ranking)):
+            self._ranking, self._news = self._ranked(), 0
+            self.queues.clear()
+        if self._ranking and not any(self.queues.values()):
             # Only what the budget can reach is queued, or a host with nothing good to offer would
             # spend it while the better ones wait out their delays.
-            self.queues.clear()
-            super().add([waiting[place] for place in np.argsort(-scores, kind="stable")[:budget]])
-            self._news = 0
+            super().add([self._ranking.pop() for _ in range(min(budget, len(self._ranking)))])
+
+    def _ranked(self) -> list[Entry]:
+        """The best last, and of equals the first found."""
+        waiting, rows = list(self._waiting), _numbers(self._waiting.values())
+        scores = promise(self._evidence())[rows] if self._pages else np.zeros(len(rows))
+        return [waiting[place] for place in np.argsort(-scores, kind="stable")[::-1]]
 
     def _evidence(self) -> Evidence:
+        new_terms = islice(self._columns, len(self._families), None)
+        self._families += [self._family_numbers[term[:FAMILY]] for term in new_terms]
         pages = list(self._pages.values())
         terms, counts, targets, context_terms, context_lengths = (
             np.concatenate(arrays) for arrays in list(zip(*pages, strict=True))[1:]
@@ -92,6 +104,8 @@ class BestFirst(Frontier):
             page_urls=_numbers(self._pages),
             anchors=self._matrix(np.concatenate(self._anchors), list(map(len, self._anchors))),
             folders=_numbers(self._folders),
+            depths=_numbers(entry.depth for entry in self._rows),
+            families=_numbers([*self._families, 0]),
             sources=np.repeat(np.arange(len(pages)), [len(page.targets) for page in pages]),
             targets=targets,
             contexts=self._matrix(context_terms, context_lengths),

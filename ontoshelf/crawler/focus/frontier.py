@@ -1,7 +1,7 @@
 """The URLs still to fetch, in one queue for each host, since each host has its own pace."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ontoshelf.crawler import urls
 from ontoshelf.crawler.entry import Entry, Lesson
@@ -20,8 +20,9 @@ class Frontier:
     def pop(self, host: str) -> Entry:
         return self.queues[host].popleft()
 
-    def abandon(self, host: str) -> None:
-        self.queues.pop(host, None)
+    def keep_only(self, wanted: Callable[[Entry], bool]) -> None:
+        for host, queue in self.queues.items():
+            self.queues[host] = deque(filter(wanted, queue))
 
     def learn(self, page: Entry, lesson: Lesson, linked: Sequence[Entry]) -> None:
         """Takes note of a fetched page. Only best-first order has a use for it."""

@@ -22,7 +22,9 @@ WEIGHTS = {
     "context": 0.3,  # the words around it are the topic's
     "likeness": 0.3,  # links worded like it led to relevant pages
     "folder": 0.6,  # so did links into its folder
+    "nearness": 0.1,  # a seed links to it
 }
+KIN = 0.7  # the weight of the scores of links with kindred anchors
 NEIGHBOURS = 0.3  # the weight of the scores of the links beside it
 USUAL_LINKS = 33  # on a page
 
@@ -36,6 +38,8 @@ class Evidence:
     page_urls: Numbers  # each page's row in `anchors`
     anchors: sparse.csr_array  # 0 or 1, a row for each URL
     folders: Numbers  # of each URL
+    depths: Numbers  # of each URL
+    families: Numbers  # of each term: words that begin alike, such as economy and economics
     sources: Numbers  # for each link, its page
     targets: Numbers  # and its URL
     contexts: sparse.csr_array  # 0 or 1, a row for each link
@@ -54,7 +58,10 @@ def promise(evidence: Evidence) -> Vector:
     relevance = 0.6 * _scaled(likeness, 0.85) + 0.4 * _scaled(memberships, 1)
     signs = _link_signs(evidence, topic, relevance) | _url_signs(evidence, pages, topic, relevance)
     scores: Vector = np.asarray(sum(weight * signs[name] for name, weight in WEIGHTS.items()))
-    return scores + NEIGHBOURS * _neighbours(evidence, scores)
+    scores += NEIGHBOURS * _neighbours(evidence, scores)
+    return scores + KIN * kin_scores(
+        (evidence.anchors @ _one_hot(evidence.families)).sign(), scores
+    )
 
 
 def learn_topic(asked: Vector, pages: sparse.csr_array, memberships: Vector) -> Vector:
@@ -75,6 +82,13 @@ def peer_likeness(pages: sparse.csr_array, memberships: Vector) -> Vector:
 def lift(uses: sparse.csr_array, relevance: Vector, caution: float) -> Vector:
     """For each column, how far the pages that use it exceed the mean, shrunk when they are few."""
     return np.asarray(uses.T @ (relevance - relevance.mean()) / (_column_sums(uses) + caution))
+
+
+def kin_scores(anchors: sparse.csr_array, scores: Vector) -> Vector:
+    """For each row, the mean excess score of the other rows that share a column with it."""
+    excess, length = scores - scores.mean(), anchors.sum(axis=1)
+    others = anchors @ _column_sums(anchors) - length
+    return np.asarray((anchors @ (anchors.T @ excess) - length * excess) / (others + 3))
 
 
 def _link_signs(evidence: Evidence, topic: Vector, relevance: Vector) -> dict[str, Vector]:
@@ -127,16 +141,20 @@ def _url_signs(
     length = anchors.sum(axis=1)
     uses = pages / pages.data.mean() if pages.nnz else pages
     spread = np.log1p(_column_sums(uses)) / np.log(len(relevance) + 2)
-    each = np.arange(len(length))
-    folders = sparse.csr_array((np.ones(len(each)), (each, evidence.folders)))
+    folders = _one_hot(evidence.folders)
     return {
         "anchor": np.sqrt(anchors @ topic**2),
         "company": anchors @ lift(uses, relevance, 4) / np.maximum(length, 1),
         "commonness": anchors @ spread / np.maximum(length, 1),
         "detail": np.log1p(np.minimum(length, 5)),
         "likeness": anchors @ lift(anchors[fetched], relevance, 1),
+        "nearness": (evidence.depths <= 1).astype(float),
         "folder": folders @ lift(folders[fetched], relevance, 2),
     }
+
+
+def _one_hot(classes: Numbers) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(classes)), (np.arange(len(classes)), classes)))
 
 
 def _scaled(values: Vector, quantile: float) -> Vector:

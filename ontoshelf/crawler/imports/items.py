@@ -16,3 +16,4 @@ class Body:
 class Rejection:
     where: str
     reason: str
+    whole: bool = True  # False when only a value is left out, and its page is kept

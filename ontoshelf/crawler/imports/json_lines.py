@@ -15,9 +15,14 @@ from ontoshelf.text.decode import decode
 def read_json_lines(file: Path) -> Iterator[Document | Rejection]:
     for place, line in _lines(file):
         try:
-            yield _from_json(line)
+            document, date = _from_json(line)
         except SkippedError as error:
             yield Rejection(f"{file.name}, {place}", str(error))
+            continue
+        if date and not document.date:
+            reason = f"kept without its date, {date[:30]}. Write that like 2024-03-05"
+            yield Rejection(f"{file.name}, {place}", reason, whole=False)
+        yield document
 
 
 def _lines(file: Path) -> Iterator[tuple[str, str]]:
@@ -33,9 +38,10 @@ def _lines(file: Path) -> Iterator[tuple[str, str]]:
     return iter([("line 1", text)])
 
 
-def _from_json(line: str) -> Document:
+def _from_json(line: str) -> tuple[Document, str]:
+    """The page, and its date as written."""
     try:
-        row = {key.strip().lower(): value for key, value in json.loads(line).items()}
+        row = {key.strip().lower(): value for key, value in json.loads(line.rstrip(", \t")).items()}
     except (ValueError, AttributeError, RecursionError):
         raise SkippedError("not a JSON object on one line") from None
     for key in ("url", "text"):
@@ -46,12 +52,13 @@ def _from_json(line: str) -> Document:
         # JSON can spell half of a surrogate pair, which UTF-8 cannot.
         return paragraphs(str(row.get(key) or "").encode("utf-8", "ignore").decode())
 
-    return Document(
+    document = Document(
         url=value("url"),
         media_type=PLAIN,
         size=len(line.encode()),
-        title=value("title"),
+        title=value("title").replace("\n", " "),
         text=value("text"),
         date=find_date(value("date")),
         author=value("author"),
     )
+    return document, value("date")
