@@ -81,7 +81,8 @@ class _Order:
         fair = np.array([shares.get(lot.wanted, np.inf) for lot in lots])
         self._allowance = fair * max(self._left, 1)
         self._open = np.ones(len(lots), dtype=bool)
-        self._likeness, self._spent, self._alike = np.zeros((3, len(lots)))
+        self._likeness, self._alike = np.zeros((2, len(lots)))
+        self._spent = np.median(self._cents) / self._allowance  # with the next book counted in
         self._nearest = np.full(len(lots), -1)
         self._subjects = np.array([max(len(lot.subjects), 1) for lot in lots])
         self._fresh = self._subjects.astype(float)
@@ -97,8 +98,11 @@ class _Order:
             return None
         among = np.flatnonzero(able & (self._requests == self._requests[able].max()))
         fresh = self._fresh[among] / self._subjects[among]
-        aim = objectives.variety(self._likeness[among], fresh, self._spent[among])
-        return int(among[np.argmax(self._merit[among] + objectives.weighted(aim, self._variety))])
+        variety = objectives.weighted(
+            objectives.variety(self._likeness[among], fresh), self._variety
+        )
+        balance = objectives.weighted(objectives.balance(self._spent[among]), 1)
+        return int(among[np.argmax(self._merit[among] + variety + balance)])
 
     def add(self, index: int) -> None:
         self._chosen += 1

@@ -30,7 +30,7 @@ def _net_total(book: Book) -> Cell:
 COPIES = Column("订数", "Copies", 7, lambda book: book.copies)
 COLUMNS = (
     Column("记录号", "ID", 8, lambda book: book.id),
-    Column("题名", "Title", 44, lambda book: book.title and book.full_title),
+    Column("题名", "Title", 44, lambda book: book.full_title),
     COPIES,
     Column("责任者", "Author", 20, lambda book: book.author),
     Column("ISBN", "ISBN", 16, lambda book: Isbn(book.isbn) or book.bad_isbn),

@@ -112,8 +112,7 @@ class Drafter:
         ]
         check, terms = self._screen.check, self._terms
         gathered = lots.gather(candidates, terms, check, self._recommender, sorted(self._owned))
-        wanted = interest.weights(self._profile)
-        shares = {subject: weight / sum(wanted.values()) for subject, weight in wanted.items()}
+        shares = interest.shares(candidate.interest for candidate in candidates)
         variety = self._profile.weights.variety
         outcomes = choose(gathered.lots, gathered.vectors, terms.budget, shares, variety)
         fates = list(zip(gathered.lots, outcomes, strict=True))
@@ -129,7 +128,8 @@ class Drafter:
         if outcome.fate is not Fate.CHOSEN:
             rival = self._offers[gathered.lots[outcome.rival].offers[0]]
             reason = Reason(outcome.fate, record=rival)
-            return {key: Judgement(Verdict.PASSED, [reason], rival.id) for key in lot.offers}
+            verdict = Verdict.REVIEW if outcome.fate is Fate.SAME_WORK else Verdict.PASSED
+            return {key: Judgement(verdict, [reason], rival.id) for key in lot.offers}
         copies = min(self._terms.copies(self._offers[key]) for key in lot.offers)
         self._copies |= dict.fromkeys(lot.offers, copies)
         return {

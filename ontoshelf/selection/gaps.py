@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.errors import NotReadyError
 from ontoshelf.recommend.recommender import Recommender
+from ontoshelf.selection.choice import Fate, Lot, choose
 from ontoshelf.topics.values import Term
 
 MOST_TERMS = 500
@@ -14,6 +18,7 @@ RECENT_YEARS = 5
 ENOUGH = 5.0  # recent books, with which a subject is half covered
 OLD_BOOK = 0.1  # what an older book counts for
 RELEVANT = 0.5
+POOL = 50  # offers from which a gap's books are chosen
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,7 +30,7 @@ class Gap:
     recent: int  # of those held, the ones from the offers' last five years, or undated
     newest: int | None  # the year of the newest held
     offered: int
-    books: tuple[Book, ...]  # the most relevant of those offered
+    books: tuple[Book, ...]  # of those offered: relevant, and unlike one another
 
 
 def thinness(recent: int, old: int) -> float:
@@ -41,7 +46,7 @@ def find(
     limit: int,
     books: int,
 ) -> list[Gap]:
-    """The widest gaps first. A subject whose books a wider gap has all named is left out."""
+    """The widest gaps first. One whose name or books a wider gap repeats is left out."""
     rising = sorted((t for t in terms if t.trend > 0), key=lambda t: (-t.trend * t.score, t.key))
     if not rising:
         raise NotReadyError(
@@ -51,7 +56,8 @@ def find(
     found = (_gap(term, catalog, recommender, hidden, books) for term in rising[:MOST_TERMS])
     gaps, named = list[Gap](), set[int]()
     for gap in sorted(filter(None, found), key=lambda gap: (-gap.score, gap.subject)):
-        if not named.issuperset(ids := [book.id for book in gap.books]):
+        ids = [book.id for book in gap.books]
+        if not named.issuperset(ids) and not any(gap.subject in wider.subject for wider in gaps):
             named.update(ids)
             gaps.append(gap)
     return gaps[:limit]
@@ -60,18 +66,17 @@ def find(
 def _gap(
     term: Term, catalog: Catalog, recommender: Recommender, hidden: Set[int], books: int
 ) -> Gap | None:
-    held_ids = recommender.books_under(term.label, Kind.HOLDINGS)
-    under = set(recommender.books_under(term.label, Kind.OFFERS)) - hidden
-    if not under or thinness(0, len(held_ids)) <= 0.5:
+    ids = [key for key in _on(term, Kind.OFFERS, recommender) if key not in hidden]
+    if not ids:
         return None
-    relevance = recommender.relevance(term.label)
-    ids = sorted(under, key=lambda key: (-relevance.get(key, 0), key))
-    ids = [key for key in ids if relevance.get(key, 0) >= RELEVANT]
-    offers, held = catalog.get(ids[:books]), catalog.get(held_ids).values()
-    now = max((offer.year or 0 for offer in offers.values()), default=0)
+    held_ids = _on(term, Kind.HOLDINGS, recommender)
+    held_ids = sorted({*held_ids, *recommender.books_under(term.label, Kind.HOLDINGS)})
+    if thinness(0, len(held_ids)) <= 0.5:
+        return None
+    offers, held = catalog.get(ids[:POOL]), catalog.get(held_ids).values()
+    now = max(offer.year or 0 for offer in offers.values())
     recent = sum(not book.year or book.year > now - RECENT_YEARS for book in held)
-    thin = thinness(recent, len(held) - recent)
-    if not offers or thin <= 0.5:
+    if (thin := thinness(recent, len(held) - recent)) <= 0.5:
         return None
     return Gap(
         subject=term.label,
@@ -81,5 +86,25 @@ def _gap(
         recent=recent,
         newest=max((book.year for book in held if book.year), default=None),
         offered=len(ids),
-        books=tuple(offers[key] for key in ids[:books]),
+        books=tuple(offers[key] for key in _varied(ids[:POOL], books, recommender)),
     )
+
+
+def _on(term: Term, kind: Kind, recommender: Recommender) -> list[int]:
+    """The books on the subject, the most relevant first."""
+    search = recommender.search(term.label, kind)
+    rows = np.flatnonzero(search.scores >= RELEVANT)
+    ids: list[int] = search.shelf.ids[
+        rows[np.argsort(-search.scores[rows], kind="stable")]
+    ].tolist()
+    return ids
+
+
+def _varied(ranked: list[int], count: int, recommender: Recommender) -> list[int]:
+    """Some of the first, chosen as for an order, so that they are not all alike."""
+    lots = [
+        Lot(offers=(key,), cost=Decimal(1), merit=-0.05 * place, work=key)
+        for place, key in enumerate(ranked)
+    ]
+    outcomes = choose(lots, recommender.vectors(ranked), Decimal(count), {}, variety=1)
+    return [key for key, each in zip(ranked, outcomes, strict=True) if each.fate is Fate.CHOSEN]

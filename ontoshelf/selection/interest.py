@@ -1,6 +1,6 @@
 """How much the library wants each offer, and for what."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ontoshelf.catalog.book import Book
@@ -17,6 +17,7 @@ class Interest:
     relevance: float  # 0 to 1
     basis: str  # the phrase that explains it
     subject: str = ""
+    weight: float = 1.0  # the subject's claim on the budget
 
     @property
     def reason(self) -> Reason:
@@ -32,12 +33,15 @@ def stated(
         for key, offer in offers.items()
         if (span := within(offer, profile.classes))
     }
-    for subject in profile.subjects:
+    for subject, weight in profile.subjects.items():
         for key, relevance in recommender.relevance(subject).items():
             if key in offers and (key not in found or relevance > found[key].relevance):
-                found[key] = Interest(relevance, "on_subject", subject)
+                found[key] = Interest(relevance, "on_subject", subject, weight)
     return found
 
 
-def weights(profile: Profile) -> dict[str, float]:
-    return {**dict.fromkeys(map(str, profile.classes), 1.0), **profile.subjects}
+def shares(interests: Iterable[Interest]) -> dict[str, float]:
+    """Each subject's fair share of the budget, among those that have books to buy."""
+    weights = {each.subject: each.weight for each in interests if each.basis}
+    total = sum(weights.values())
+    return {subject: weight / total for subject, weight in weights.items()}

@@ -14,7 +14,7 @@ from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.check import Check
 from ontoshelf.recommend.recommender import Recommender
 from ontoshelf.recommend.results import Assignment
-from ontoshelf.selection import interest, objectives
+from ontoshelf.selection import objectives
 from ontoshelf.selection.choice import Lot
 from ontoshelf.selection.interest import Interest
 from ontoshelf.selection.objectives import Floats
@@ -79,16 +79,12 @@ def gather(
 def _merits(candidates: Sequence[Candidate], terms: Terms) -> Floats:
     profile, weights = terms.profile, terms.profile.weights
     offers = [candidate.offer for candidate in candidates]
-    wanted = interest.weights(profile)
-    heaviest = max(wanted.values(), default=1.0)
-    priority = np.array([wanted.get(c.interest.subject, heaviest) / heaviest for c in candidates])
     relevance = np.array([candidate.interest.relevance for candidate in candidates])
     dates = np.array([o.year + (o.month or 6) / 12 if o.year else np.nan for o in offers])
     preferred = np.array([is_among(offer.publisher, profile.publishers) for offer in offers])
     prices = np.array([max(float(terms.cost(offer, 1)), 0.01) for offer in offers])
     return (
         objectives.weighted(relevance, RELEVANCE * weights.relevance)
-        + objectives.weighted(priority, 0.5)
         + objectives.weighted(objectives.recency(dates), weights.recency)
         + objectives.weighted(np.where(preferred, 1, objectives.OTHER_PUBLISHER), weights.publisher)
         + objectives.weighted(objectives.thrift(prices), weights.thrift)

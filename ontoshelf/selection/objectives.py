@@ -43,10 +43,15 @@ def novelty(likeness: Floats) -> Floats:
     return np.asarray(1 - 0.75 * likeness**2)
 
 
-def variety(likeness: Floats, fresh: Floats, spent: Floats) -> Floats:
-    """From the cosine with the nearest book chosen, the share of a book's subjects that the order
-    lacks, and how much of its fair share of the budget the book's wanted subject has had."""
-    return np.asarray((1 - likeness) * (COVERED + (1 - COVERED) * fresh) / (1 + spent))
+def variety(likeness: Floats, fresh: Floats) -> Floats:
+    """From the cosine with the nearest book chosen, and the share of a book's subjects that the
+    order lacks."""
+    return np.asarray((1 - likeness) * (COVERED + (1 - COVERED) * fresh))
+
+
+def balance(spent: Floats) -> Floats:
+    """From the part of its fair share of the budget that a book's subject would then have had."""
+    return np.asarray(1 / (1 + spent))
 
 
 def thrift(prices: Floats) -> Floats:

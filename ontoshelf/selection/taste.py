@@ -33,7 +33,12 @@ def learned(catalog: Catalog, offers: Mapping[int, Book], owned: set[int]) -> di
         for key, chance in chances.items():
             held = shape[key].relevance if key in shape else 0.0
             chances[key] = chance**ORDERS_SHARE * max(held, 0.2) ** (1 - ORDERS_SHARE)
-    return {key: Interest(chance, "like_orders") for key, chance in chances.items()}
+    mains = {offer.id: "".join(_classes(offer))[:1] for offer in rest}
+    ordered = Counter("".join(_classes(book))[:1] for book in orders)
+    return {
+        key: Interest(chance, "like_orders", mains[key], ordered[mains[key]] + 1)
+        for key, chance in chances.items()
+    }
 
 
 def sample(catalog: Catalog, kind: Kind) -> list[Book]:
@@ -55,8 +60,8 @@ def by_shape(collection: Sequence[Book], offers: Sequence[Book]) -> dict[int, In
         counts, keys = (classes, marks) if marks else (terms, _title_words(offer))
         if keys and counts[best := max(keys, key=counts.__getitem__)]:
             strengths = [strength(counts[key], typical[id(counts)]) for key in keys]
-            found[offer.id] = Interest(math.sqrt(max(strengths) * np.mean(strengths)),
-                                       "like_holdings", best)  # fmt: skip
+            relevance = math.sqrt(max(strengths) * np.mean(strengths))
+            found[offer.id] = Interest(relevance, "like_holdings", best, counts[best])
     return found
 
 

@@ -26,6 +26,7 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _FAR_CELL = re.compile(rb' r="(?:[C-Z][A-Z]|[AB][A-Z][A-Z]|[A-Z]+\d{7})')  # quicker to look for
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|body|table|style|div|!--)", re.I)
 _is_wrapped = re.compile(r"""="(.*)"|'([=+@-].*|\d{5,}[Xx]?)""", re.S).fullmatch
+_DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _PADDING = " \t\r\n\xa0\u3000\u200b\ufeff\x00\x1a"
 
 
@@ -59,7 +60,7 @@ def _workbook(data: bytes, name: str) -> Iterator[Sheet]:
             yield Sheet(title, (_texts(row) for row in rows))
     except python_calamine.PasswordError:
         raise InputError(f"{name} has a password. Save a copy without one.") from None
-    except (python_calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except (python_calamine.CalamineError, *_DAMAGED_ZIP) as error:
         raise InputError(
             f"{name} is damaged, or is not a workbook ({error}). Save it again as .xlsx or CSV."
         ) from None
@@ -118,7 +119,7 @@ def _text(cell: object) -> str:
 
 
 def _delimited(text: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="").readlines()
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="").readlines()
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
         lines[0], delimiter = "", stated[1]
     else:

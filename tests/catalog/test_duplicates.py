@@ -185,3 +185,15 @@ def test_a_ruling_of_duplicate_can_be_withdrawn(catalog, load):
     assert catalog.unavailable() == {offer}
     catalog.duplicates.overrule(offer, None)
     assert not catalog.unavailable()
+
+
+def test_a_scant_record_that_was_ordered_is_a_duplicate(catalog, load):
+    for kind in ("offers", "orders"):
+        load(kind, {"title": "围城"}, book("边城", "9.78711E+12"), vendor="V")
+    assert catalog.unavailable() == set(catalog.ids("offers"))
+
+
+def test_an_edition_is_superseded_by_another_offer(catalog, load):
+    load("offers", book("算法(第3版)", ONE), book("算法(第2版)", TWO))
+    assert standing(catalog) == "older_edition"
+    assert len(catalog.duplicates.check().matches) == 1

@@ -18,8 +18,12 @@ def test_novelty():
 
 
 def test_variety():
-    likeness, fresh, spent = np.array([[0, 0.5, 0], [1, 1, 0], [0, 1, 0]])
-    assert objectives.variety(likeness, fresh, spent) == approx([1, 0.25, 0.85])
+    likeness, fresh = np.array([[0, 0.5, 0], [1, 1, 0]])
+    assert objectives.variety(likeness, fresh) == approx([1, 0.5, 0.85])
+
+
+def test_balance():
+    assert objectives.balance(np.array([0, 1, 3])) == approx([1, 0.5, 0.25])
 
 
 def test_thrift_only_holds_back_the_dear():

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.compare import Citation, Relation, place, relate
 
 _RANK = {relation: rank for rank, relation in enumerate(Relation)}
+_EVEN_BETWEEN_OFFERS = (Relation.ISBN_CLASH, Relation.OLDER_EDITION)
+_LISTING = attrgetter("vendor", "full_title", "author", "publisher", "year", "isbn", "bad_isbn")
 _NO_OBSTACLE = (Relation.NEWER_EDITION, Relation.OTHER_VOLUME)
 IS_DUPLICATE, IS_SOUND = "duplicate", "sound"  # in a ruling, in place of another record
 
@@ -79,7 +82,16 @@ def relations(offer: Citation, others: list[Citation]) -> list[tuple[Relation, C
         found = [(relate(offer, other, siblings), other) for _, other in found]
     if offer.book.bad_isbn or _fits_several(offer, found):
         found = [(Relation.UNDECIDED if how is Relation.SAME else how, c) for how, c in found]
+    found = [
+        (Relation.SAME if _was_ordered(offer.book, c.book, how) else how, c) for how, c in found
+    ]
     return sorted(found, key=lambda pair: (_RANK[pair[0]], -(pair[1].book.year or 0)))
+
+
+def _was_ordered(offer: Book, other: Book, how: Relation) -> bool:
+    """An order that repeats the vendor's own record is for that book, however scant the record."""
+    is_doubtful_order = how is Relation.UNDECIDED and other.kind is Kind.ORDERS
+    return is_doubtful_order and _LISTING(offer) == _LISTING(other)
 
 
 def _fits_several(offer: Citation, found: list[tuple[Relation, Citation]]) -> bool:
@@ -92,7 +104,7 @@ def _most_telling(offer: Citation, related: list[tuple[Relation, Citation]]) -> 
     owned = [
         (how, other)
         for how, other in related
-        if other.book.kind is not Kind.OFFERS or how is Relation.ISBN_CLASH
+        if other.book.kind is not Kind.OFFERS or how in _EVEN_BETWEEN_OFFERS
     ]
     if not owned:
         return None

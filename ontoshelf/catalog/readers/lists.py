@@ -124,10 +124,10 @@ class _Table:
             fields = self._fields(cells)
             if self._is_furniture(cells, fields):
                 skipped.append(number)
+            elif self._is_unordered(fields) and not any(cells[len(self.header) :]):
+                unordered.append(number)
             elif cause := self._fault(cells, fields):
                 reading.reject(number, cause)
-            elif self._is_unordered(fields):
-                unordered.append(number)
             else:
                 book = reading.book(number, stated | fields if stated else fields)
                 yield Entry(book, self.layout, cells, self.per_copy)

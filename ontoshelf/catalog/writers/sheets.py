@@ -36,7 +36,11 @@ def as_written(text: str) -> Cell:
 def write_xlsx(path: Path, tables: Sequence[Table]) -> None:
     import xlsxwriter
 
-    with replacing(path) as draft, xlsxwriter.Workbook(draft, {"constant_memory": True}) as book:
+    with (
+        replacing(path) as draft,
+        draft.open("wb") as file,
+        xlsxwriter.Workbook(file, {"constant_memory": True}) as book,
+    ):
         styles = {
             "header": book.add_format({"bold": True, "bg_color": "#E8E8E8", "num_format": "@"}),
             "text": book.add_format({"num_format": "@"}),
