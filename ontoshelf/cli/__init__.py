@@ -3,10 +3,16 @@
 import importlib
 import pkgutil
 
+import click
+
 from ontoshelf.cli.app import app
 
 
-def main() -> None:
+def load() -> click.Group:
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
-    app(prog_name="ontoshelf")
+    return app
+
+
+def main() -> None:
+    load()(prog_name="ontoshelf")

@@ -35,7 +35,8 @@ def demo(call: Call, serve: bool, port: int) -> Reply:
             "",
             f"ontoshelf select {subjects} --budget {job.BUDGET} --discount {job.DISCOUNT}",
         ]
-        reply = Reply(outcome, *parts, *select.draft_reply(outcome.order).parts)
+        order = select.draft_reply(outcome.order)
+        reply = Reply(vars(outcome) | {"order": order.data}, *parts, *order.parts)
         if not serve:
             return reply
         from ontoshelf.service import server
@@ -44,7 +45,7 @@ def demo(call: Call, serve: bool, port: int) -> Reply:
         if not call.as_json:
             reply.show()
         server.serve(workspace, port=port)
-        return Reply(outcome)
+        return Reply(reply.data)
 
 
 @contextmanager

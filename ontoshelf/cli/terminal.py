@@ -1,6 +1,7 @@
-"""Progress on standard error: a bar at a terminal, a line for each step in a log."""
+"""Progress on standard error: a bar at a terminal, a line for each long step in a log."""
 
 import sys
+import threading
 from typing import TYPE_CHECKING
 
 import click
@@ -11,17 +12,22 @@ from ontoshelf.progress import Progress
 if TYPE_CHECKING:
     import rich.progress
 
+LONG_STEP = 1.0  # seconds
+
 
 class TerminalProgress(Progress):
     def __init__(self) -> None:
         self._bar: rich.progress.Progress | None = None
+        self._line: threading.Timer | None = None
 
     def start(self, step: str, total: int | None = None) -> None:
         self.finish()
         if sys.stderr.isatty():
             self._bar = _bar(plain(step), total)
         else:
-            self.note(f"{step}…")
+            self._line = threading.Timer(LONG_STEP, self.note, [f"{step}…"])
+            self._line.daemon = True
+            self._line.start()
 
     def advance(self, count: int = 1) -> None:
         if self._bar:
@@ -34,6 +40,8 @@ class TerminalProgress(Progress):
             click.echo(plain(message), err=True)
 
     def finish(self) -> None:
+        if self._line:
+            self._line.cancel()
         if self._bar:
             self._bar.stop()
             self._bar = None

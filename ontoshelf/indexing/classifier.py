@@ -16,6 +16,7 @@ from ontoshelf.indexing.vectors import Fields, Vectorizer
 STEEPNESS = 3.0  # a margin of 1 is a chance of 0.95
 RIVALRY, NO_CHILD, FROM_BENEATH = 6.0, 0.005, 0.3
 NEARLY_AS_SURE = 0.6
+ENOUGH = 0.5  # evidence
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,12 @@ class Classifier:
         return scores
 
     def chances(self, described: Fields) -> Array:
-        margins = self.evidence(described) + self.biases
-        return in_tree(margins, self.tree) if len(self.parents) else logistic(margins)
+        evidence = self.evidence(described)
+        margins = evidence + self.biases
+        chances = in_tree(margins, self.tree) if len(self.parents) else logistic(margins)
+        # A large subject is likely before a word is read, but that is no reason to guess it.
+        chances *= np.clip(evidence / ENOUGH, 0, 1)
+        return chances
 
     def most_specific(self, described: Fields) -> Array:
         """As `chances`, without the classes that give way to a narrower one nearly as sure."""

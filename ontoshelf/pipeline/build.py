@@ -9,6 +9,7 @@ from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.db.database import Database
+from ontoshelf.errors import NotReadyError
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.labels import write_labels
 from ontoshelf.kg.build import write_books, write_subjects
@@ -44,6 +45,10 @@ class Build:
     progress: Progress
 
     def run(self, *, full: bool = False) -> BuildReport:
+        if not self.db.revision(*SOURCES).strip("/"):
+            raise NotReadyError(
+                "The workspace is empty. Start with `ontoshelf import offers FILE`."
+            )
         with self.snapshots.drafting() as draft:
             previous = None if full else self.snapshots.latest()
             stages = Stages(draft, previous)

@@ -11,7 +11,7 @@ from ontoshelf.indexing.assigning import Source
 from ontoshelf.indexing.index import Index
 from ontoshelf.recommend.linking import Relation, Step
 
-NARROWER, NARROWER_THAN_WORDED, BROADER, BESIDE, CLUSTER = 0.85, 0.6, 0.3, 0.5, 0.15
+NARROWER, RELATED, BROADER, CLUSTER = 0.8, 0.55, 0.3, 0.15
 FAINTEST = 0.03
 PARTS = ("narrower", "broader", "clusters", "inferred", "holdings", "pages")
 
@@ -64,10 +64,10 @@ def expand(links: list[Step], index: Index, limits: Expansion) -> dict[int, Step
 
 def _downward(step: Step) -> tuple[Relation, float] | None:
     """All that is beneath the subject named is on it. Beneath a near miss, doubt grows."""
-    if step.relation is Relation.BROADER:
-        return Relation.SIBLING, BESIDE
-    if step.relation in (Relation.NAMED, Relation.WORDED, Relation.NARROWER):
-        return Relation.NARROWER, NARROWER if step.is_within else NARROWER_THAN_WORDED
+    if step.is_within:
+        return Relation.NARROWER, NARROWER
+    if step.relation in (Relation.BROADER, Relation.WORDED, Relation.RELATED):
+        return Relation.RELATED, RELATED
     return None
 
 

@@ -20,7 +20,7 @@ from ontoshelf.recommend.query import Words
 NEARLY, MOST_OF_QUERY, MOST_LABELS = 0.95, 0.55, 300
 TOPIC_NAME, TOPIC_WORD = 0.6, 0.15
 DESCRIBED = {Source.PAGES: 0.8, Source.CLASSES: 0.3, Source.HEADINGS: 0.3}
-LIKELY = 0.3
+LIKELY, BESIDE_NAMED = 0.3, 0.6
 
 
 class Relation(StrEnum):
@@ -32,7 +32,7 @@ class Relation(StrEnum):
     DESCRIBED = "described"  # a book with the query for its text would be assigned to it
     NARROWER = "narrower"
     BROADER = "broader"
-    SIBLING = "sibling"
+    RELATED = "related"  # beneath a broader or a worded subject
     CLUSTER = "cluster"
 
 
@@ -46,9 +46,7 @@ class Step:
     @property
     def is_within(self) -> bool:
         """Whether this is the subject that the query names, or beneath it."""
-        if self.before and self.relation is Relation.NARROWER:
-            return self.before.is_within
-        return self.relation is Relation.NAMED
+        return self.relation in (Relation.NAMED, Relation.NARROWER)
 
     def path(self) -> list["Step"]:
         """From this subject back to the one that the query was linked to."""
@@ -60,7 +58,7 @@ def link(words: Words, index: Index, teachers: frozenset[Source]) -> list[Step]:
     steps = [*named, *_worded(words, index), *_by_topic(words.text, index, bool(named))]
     if not lessons(named, index):
         for source in sorted(teachers & index.teachers.classifiers.keys()):
-            steps += _described(words, index, source)
+            steps += _described(words, index, source, BESIDE_NAMED if named else 1)
     return steps
 
 
@@ -123,7 +121,7 @@ def _by_topic(text: str, index: Index, is_named: bool) -> Iterator[Step]:
             yield from (Step(number, weight, Relation.TOPIC) for number in topic.subjects)
 
 
-def _described(words: Words, index: Index, source: Source) -> Iterator[Step]:
+def _described(words: Words, index: Index, source: Source, worth: float) -> Iterator[Step]:
     classifier = index.teachers.classifiers[source]
     if source is Source.PAGES:
         [chances] = compete(classifier.evidence(text_fields([words.text])))
@@ -131,4 +129,6 @@ def _described(words: Words, index: Index, source: Source) -> Iterator[Step]:
         [chances] = classifier.most_specific(fields([Book(title=words.text)]))
     for column in best(chances * (chances >= LIKELY), 5).tolist():
         if (number := int(index.teachers.numbers[source][column])) >= 0:
-            yield Step(number, DESCRIBED[source] * float(chances[column]), Relation.DESCRIBED)
+            yield Step(
+                number, worth * DESCRIBED[source] * float(chances[column]), Relation.DESCRIBED
+            )

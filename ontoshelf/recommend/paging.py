@@ -7,7 +7,7 @@ from ontoshelf.indexing.arrays import Array
 
 ORDERS = ("balanced", "relevance")
 MOST = 1000
-LIKELY, OF_THE_BEST = 0.1, 0.2
+LIKELY, OF_THE_BEST = 0.15, 0.3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

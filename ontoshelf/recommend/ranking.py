@@ -15,10 +15,10 @@ from ontoshelf.recommend.expansion import Expansion, expand
 from ontoshelf.recommend.linking import Relation, Step, class_number, lessons, link
 from ontoshelf.recommend.query import Words
 
-HALF_TAUGHT = 10  # examples
+HALF_TAUGHT = 5  # examples
 FULL_MATCH = 0.7
 KEPT = 0.5
-CLASSMATES, CLASS_PRIOR, SURE_MATCH = 1.0, 3.0, 0.3
+CLASSMATES, CLASS_PRIOR, SURE_MATCH, FAINTEST_SHARE = 0.65, 3.0, 0.3, 0.005
 CERTAINTY = 1.5  # a full match of words alone is then a chance of about 0.7
 
 
@@ -63,7 +63,7 @@ class Ranking:
 
     def evidence(self, shelf: Shelf) -> Evidence:
         direct, classmates = self._direct_evidence(shelf), self._classmates(shelf)
-        return replace(direct, classmates=classmates, total=direct.total + CLASSMATES * classmates)
+        return replace(direct, classmates=classmates, total=direct.total + classmates)
 
     def assignments(self, shelf: Shelf, source: Source) -> Entries:
         """Books' subjects among those reached, each valued by its chance and its weight."""
@@ -130,18 +130,28 @@ class Ranking:
         return float((is_match[np.unique(catalogued.rows)].sum() + 1) / (is_match.sum() + 2))
 
     def _classmates(self, shelf: Shelf) -> Array:
-        """How fully the books that match fill each of a book's classes."""
+        """How fully the other books that match fill the best of a book's classes."""
+        best = np.zeros(len(shelf), np.float32)
         if not len(shelf.classes.keys) or not self.limits.sources:
-            return np.zeros(len(shelf), np.float32)
+            return best
         matches, sizes = np.zeros(len(shelf.classes.keys)), np.full(1, CLASS_PRIOR)
         for other in self.index.shelves:
             if other is shelf or self.limits.uses("holdings"):
-                direct = np.minimum(self._direct_evidence(other).total, 1)
-                rows = np.flatnonzero(direct >= SURE_MATCH)
-                found = other.classes_by_row.sums(rows, direct[rows] ** 2, len(other.classes.keys))
+                votes = self._votes(other)
+                rows = np.flatnonzero(votes)
+                found = other.classes_by_row.sums(rows, votes[rows], len(other.classes.keys))
                 shared, places = find(other.classes.keys, shelf.classes.keys)
                 matches[shared] += found[places]
                 sizes = sizes + other.classes.counts(shelf.classes.keys)
-        filled = np.flatnonzero(matches)
-        shares = (matches / sizes)[filled]
-        return shelf.classes.peaks(shelf.classes.keys[filled], shares, len(shelf))
+        filled = np.flatnonzero(matches / sizes >= FAINTEST_SHARE)
+        members = shelf.classes.gather(shelf.classes.keys[filled])
+        classes = filled[members.keys]
+        shares = (matches[classes] - self._votes(shelf)[members.rows]) / sizes[classes]
+        np.maximum.at(best, members.rows, shares.astype(np.float32))
+        best[best < FAINTEST_SHARE] = 0
+        return CLASSMATES * np.sqrt(best)
+
+    def _votes(self, shelf: Shelf) -> Array:
+        direct = np.minimum(self._direct_evidence(shelf).total, 1)
+        votes: Array = direct**2 * (direct >= SURE_MATCH)
+        return votes

@@ -32,7 +32,7 @@ PHRASES = {
 # An arrow points from the narrower subject to the broader.
 _SIGNS = {
     Relation.NARROWER: " → ",
-    Relation.SIBLING: " → ",
+    Relation.RELATED: " → ",
     Relation.BROADER: " ← ",
     Relation.CLUSTER: " ~ ",
 }

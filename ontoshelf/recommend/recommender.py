@@ -48,7 +48,8 @@ class Recommender:
 
     def warm(self) -> None:
         """Makes the tables that a first query would otherwise wait for."""
-        self.recommend("TP18")
+        if len(self.index.offers):
+            self.recommend("TP18")
 
     def recommend(
         self,
@@ -87,11 +88,15 @@ class Recommender:
             raise InputError("The query is empty. Give a subject, such as 深度学习.")
         if len(query) > LONGEST_QUERY:
             raise InputError(f"The query is over {LONGEST_QUERY:,} characters. Shorten it.")
+        if not len(shelf := self.index.shelf(kind)):
+            raise NotReadyError(
+                f"The last build had no {kind}. Run `ontoshelf import {kind} FILE`, then build."
+            )
         # Feedback on a subject holds whichever of its labels is asked for.
         named = named_by(query, self.index)
         wordings = self.index.subjects[named[0]].labels if len(named) == 1 else []
         judgements = self._feedback.on(query, *wordings)
-        return Search(Ranking(self.index, query, expansion), self.index.shelf(kind), judgements)
+        return Search(Ranking(self.index, query, expansion), shelf, judgements)
 
     def relevance(self, query: str) -> dict[int, float]:
         """For each offer with any evidence, about the chance that it is on the subject."""

@@ -1,0 +1,35 @@
+import pytest
+
+from ontoshelf import Workspace
+from ontoshelf.db import migrations
+from ontoshelf.errors import InputError
+
+
+def test_a_failure_undoes_the_inner_blocks_too(workspace):
+    db = workspace.db
+    with pytest.raises(RuntimeError), db.transaction():
+        with db.transaction():
+            db.touch("pages")
+        raise RuntimeError
+    assert db.revision("pages") == ""
+
+
+def test_a_revision_follows_only_what_it_names(workspace):
+    db = workspace.db
+    pages, both = db.revision("pages"), db.revision("pages", "offers")
+    db.touch("offers")
+    assert db.revision("pages") == pages
+    assert db.revision("pages", "offers") != both
+
+
+def test_a_newer_format_is_refused_and_left_alone(workspace):
+    workspace.db.execute(f"PRAGMA user_version = {migrations.VERSION + 1}")
+    with pytest.raises(InputError, match="Upgrade ontoshelf"):
+        Workspace(workspace.folder)
+    assert workspace.db.value("PRAGMA user_version") == migrations.VERSION + 1
+
+
+def test_a_damaged_record_is_named(tmp_path):
+    (tmp_path / "ontoshelf.db").write_text("not a database" * 100)
+    with pytest.raises(InputError, match="Restore it from a backup"):
+        Workspace(tmp_path)

@@ -1,0 +1,55 @@
+import pytest
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.indexing.catalogued import Catalogued
+from ontoshelf.indexing.mentions import Mentions
+from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.kg.subjects import SubjectNode
+
+
+def node(label, notation="", origin="scheme", *others):
+    labels = (label, *others)
+    return SubjectNode(
+        iri=notation or label, label=label, labels=labels, notation=notation, origin=origin
+    )
+
+
+SUBJECTS = Subjects.of(
+    [
+        node("生物科学", "Q"),
+        node("文学", "I"),
+        node("各国文学", "I3/7"),
+        node("日本文学", "I313"),
+        node("设计", "U231+.1"),
+        node("化学", "0703", "outline"),
+        node("影像", "", "learned"),
+        node("医学影像分割", "", "learned", "medical image segmentation"),
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("written", "notation"),
+    [
+        ("I313.45/12", "I313"),
+        ("ｉ３１３", "I313"),
+        ("I712.45", "I3/7"),
+        ("I247", "I"),
+        ("U231.1-43", "U231+.1"),
+        ("QA76.9", None),
+        ("070.3", None),
+    ],
+)
+def test_a_number_falls_back_to_its_longest_known_class(written, notation):
+    found = Catalogued(SUBJECTS).classes(Book(title="书", classes=(written,)))
+    assert [SUBJECTS[number].notation for number in found] == [notation] * bool(notation)
+
+
+def test_a_subdivided_heading_has_its_main_subject_and_no_caption_out_of_context():
+    found = Catalogued(SUBJECTS).headings(Book(title="书", subjects=("日本文學--研究", "设计")))
+    assert [SUBJECTS[number].label for number in found] == ["日本文学"]
+
+
+def test_the_longest_label_is_the_one_mentioned_in_either_language():
+    found = Mentions(SUBJECTS).find("医学影像分割的设计：Medical Images Segmentation 与影像")
+    assert [SUBJECTS[number].label for number in found] == ["医学影像分割", "医学影像分割", "影像"]

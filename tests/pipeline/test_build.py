@@ -1,0 +1,81 @@
+import json
+
+import pytest
+
+from ontoshelf import Workspace
+from ontoshelf.errors import BuildError, NotReadyError
+from ontoshelf.pipeline import build
+from ontoshelf.pipeline.snapshots import KEPT
+
+
+def offer(workspace, title):
+    (file := workspace.folder / f"{title}.csv").write_text(f"title\n{title}\n", "utf-8")
+    workspace.catalog.import_file("offers", file)
+
+
+def titles(workspace, query):
+    return [result.title for result in workspace.recommender.recommend(query).results]
+
+
+def test_an_unchanged_workspace_is_not_built_again(demo):
+    assert not demo.needs_build
+    assert not demo.build().changed
+    assert len(demo.snapshots.history()) == 1
+
+
+def test_a_new_list_retrains_nothing_and_an_open_reader_follows(demo):
+    with Workspace(demo.folder) as reader:
+        assert titles(reader, "潮汐发电") != ["潮汐发电"]
+        offer(demo, "潮汐发电")
+        assert reader.needs_build
+        rebuilt = [stage.name for stage in demo.build().stages if not stage.reused]
+        assert rebuilt == ["index/offers", "graph"]
+        assert titles(reader, "潮汐发电")[0] == "潮汐发电"
+
+
+def test_a_failed_build_leaves_the_old_snapshot_serving(demo, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    before = demo.snapshots.latest(), titles(demo, "储能技术")
+    offer(demo, "潮汐发电")
+    monkeypatch.setattr(build, "write_books", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        demo.build()
+    assert (demo.snapshots.latest(), titles(demo, "储能技术")) == before
+    assert not (demo.snapshots.folder / "draft").exists()
+
+
+def test_old_snapshots_are_removed(demo):
+    for number in range(KEPT + 1):
+        offer(demo, f"潮汐发电{number}")
+        demo.build()
+    assert [path.name for path in demo.snapshots.history()] == ["000003", "000004", "000005"]
+    assert len(titles(demo, "潮汐发电")) >= KEPT + 1
+
+
+def test_one_build_runs_at_a_time(demo):
+    with demo.snapshots.drafting(), pytest.raises(BuildError, match="Another build"):
+        demo.build()
+
+
+def test_a_vendor_list_alone_is_enough(workspace):
+    with pytest.raises(NotReadyError, match="ontoshelf build"):
+        titles(workspace, "潮汐")
+    offer(workspace, "潮汐发电")
+    workspace.build()
+    assert titles(workspace, "潮汐") == ["潮汐发电"]
+
+
+def test_pages_alone_build_and_then_ask_for_offers(workspace):
+    page = {"url": "https://example.org/", "text": "潮汐能是一种可再生能源。" * 5}
+    (workspace.folder / "p.jsonl").write_text(json.dumps(page))
+    workspace.pages.import_path(workspace.folder / "p.jsonl")
+    assert workspace.build().changed
+    with pytest.raises(NotReadyError, match="import offers"):
+        titles(workspace, "潮汐")
+
+
+def test_an_empty_workspace_says_what_to_import(workspace):
+    with pytest.raises(NotReadyError, match="ontoshelf import"):
+        workspace.build()

@@ -1,0 +1,62 @@
+import pytest
+
+from ontoshelf.errors import InputError, NotFoundError
+
+
+def test_a_verdict_moves_the_book_under_any_of_the_subjects_names(library, find, ids):
+    library.feedback.give("deep learning", ids["broad"], "ordered")
+    library.feedback.give("深度學習", ids["primer"], "irrelevant")
+    found = find("深度学习")
+    assert next(iter(found)) == "broad" and "primer" not in found
+    assert found["broad"].reasons[0] == "馆员已确认相关"
+
+    library.feedback.withdraw("深度学习", ids["primer"])
+    assert "primer" in find("深度学习")
+
+
+def test_a_verdict_teaches_about_similar_books(library, find, ids):
+    before = find("深度学习")
+    library.feedback.give("深度学习", ids["primer"], "irrelevant")
+    after = find("深度学习")
+    losses = {name: before[name].score - after[name].score for name in ("primer2", "cnn")}
+    assert losses["primer2"] > losses["cnn"] == 0
+
+    assert find("中式面食") == {}
+    library.feedback.give("中式面食", ids["noodles"], "relevant")
+    assert list(find("中式面食")) == ["noodles", "dumplings"]
+
+
+def test_a_wrong_verdict_is_refused(library, ids):
+    with pytest.raises(InputError):
+        library.feedback.give("深度学习", ids["primer"], "maybe")
+    with pytest.raises(NotFoundError):
+        library.feedback.give("深度学习", 10**9, "relevant")
+    assert library.feedback.all() == []
+
+
+def test_feedback_proposes_names_which_the_next_build_knows(library, find, ids):
+    verdicts = {
+        "深层网络": ["primer", "primer2", "proofs", "headed", "cnn", "english"],
+        "深度学习理论": ["proofs", "headed"],
+        "杂书": ["c", "dumplings"],
+        "只有一本": ["c"],
+        "深度学习": ["primer", "proofs"],
+    }
+    for query, names in verdicts.items():
+        for name in names:
+            library.feedback.give(query, ids[name], "relevant")
+    assert [(each.label, each.kind, each.subject) for each in library.proposals.all()] == [
+        ("深层网络", "synonym", "深度学习"),
+        ("深度学习理论", "term", "深度学习"),
+        ("杂书", "term", ""),
+    ]
+
+    library.proposals.accept("深层网络")
+    library.proposals.accept("深度学习理论")
+    library.proposals.dismiss("杂书")
+    library.build()
+
+    assert library.proposals.all() == []
+    assert library.recommender.recommend("深层网络").expansion[0].label == "深度学习"
+    paths = [each.path for each in library.recommender.recommend("深度学习理论").expansion]
+    assert ("深度学习", "深度学习理论") in paths
