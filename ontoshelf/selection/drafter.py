@@ -41,9 +41,10 @@ class Drafter:
         self._is_stated = bool(self._profile.subjects or self._profile.classes)
         self._owned = self._screen.check.owned()
         if self._is_stated:
-            self._interest = interest.stated(self._profile, offers, recommender)
+            found = interest.stated(self._profile, offers, recommender)
         else:
-            self._interest = taste.learned(catalog, offers, self._owned)
+            found = taste.learned(catalog, offers, self._owned)
+        self._interest = interest.with_sets(found, self._screen.check.sets)
         self._copies: dict[int, int] = {}
 
     def draft(self) -> Draft:

@@ -1,10 +1,9 @@
 """The gap report: subjects that the web talks of more and more, and the shelves hardly at all."""
 
+import math
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from decimal import Decimal
-
-import numpy as np
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
@@ -66,11 +65,12 @@ def find(
 def _gap(
     term: Term, catalog: Catalog, recommender: Recommender, hidden: Set[int], books: int
 ) -> Gap | None:
-    ids = [key for key in _on(term, Kind.OFFERS, recommender) if key not in hidden]
+    relevance = _on(term, Kind.OFFERS, recommender)
+    ids = sorted(relevance.keys() - hidden, key=lambda key: (-relevance[key], key))
     if not ids:
         return None
-    held_ids = _on(term, Kind.HOLDINGS, recommender)
-    held_ids = sorted({*held_ids, *recommender.books_under(term.label, Kind.HOLDINGS)})
+    held_ids = set(_on(term, Kind.HOLDINGS, recommender))
+    held_ids.update(recommender.books_under(term.label, Kind.HOLDINGS))
     if thinness(0, len(held_ids)) <= 0.5:
         return None
     offers, held = catalog.get(ids[:POOL]), catalog.get(held_ids).values()
@@ -78,6 +78,7 @@ def _gap(
     recent = sum(not book.year or book.year > now - RECENT_YEARS for book in held)
     if (thin := thinness(recent, len(held) - recent)) <= 0.5:
         return None
+    pool = {key: relevance[key] for key in ids[:POOL]}
     return Gap(
         subject=term.label,
         score=round(term.trend * term.score * thin, 4),
@@ -86,25 +87,19 @@ def _gap(
         recent=recent,
         newest=max((book.year for book in held if book.year), default=None),
         offered=len(ids),
-        books=tuple(offers[key] for key in _varied(ids[:POOL], books, recommender)),
+        books=tuple(offers[key] for key in _varied(pool, books, recommender)),
     )
 
 
-def _on(term: Term, kind: Kind, recommender: Recommender) -> list[int]:
-    """The books on the subject, the most relevant first."""
+def _on(term: Term, kind: Kind, recommender: Recommender) -> dict[int, float]:
+    """The books on the subject, with their relevance."""
     search = recommender.search(term.label, kind)
-    rows = np.flatnonzero(search.scores >= RELEVANT)
-    ids: list[int] = search.shelf.ids[
-        rows[np.argsort(-search.scores[rows], kind="stable")]
-    ].tolist()
-    return ids
+    rows = search.scores >= RELEVANT
+    return dict(zip(search.shelf.ids[rows].tolist(), search.scores[rows].tolist(), strict=True))
 
 
-def _varied(ranked: list[int], count: int, recommender: Recommender) -> list[int]:
-    """Some of the first, chosen as for an order, so that they are not all alike."""
-    lots = [
-        Lot(offers=(key,), cost=Decimal(1), merit=-0.05 * place, work=key)
-        for place, key in enumerate(ranked)
-    ]
-    outcomes = choose(lots, recommender.vectors(ranked), Decimal(count), {}, variety=1)
-    return [key for key, each in zip(ranked, outcomes, strict=True) if each.fate is Fate.CHOSEN]
+def _varied(pool: dict[int, float], count: int, recommender: Recommender) -> list[int]:
+    """Chosen as for an order, so that they are not all alike."""
+    lots = [Lot(offers=(k,), cost=Decimal(1), merit=math.log(pool[k]), work=k) for k in pool]
+    outcomes = choose(lots, recommender.vectors(pool), Decimal(count), {}, variety=1)
+    return [key for key, each in zip(pool, outcomes, strict=True) if each.fate is Fate.CHOSEN]

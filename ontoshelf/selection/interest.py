@@ -40,6 +40,13 @@ def stated(
     return found
 
 
+def with_sets(interests: dict[int, Interest], sets: Mapping[int, int]) -> dict[int, Interest]:
+    """Each volume of a set is wanted as much as the most wanted one."""
+    ranked = sorted(interests.keys() & sets.keys(), key=lambda key: (interests[key].relevance, key))
+    best = {sets[key]: interests[key] for key in ranked}
+    return interests | {key: best[first] for key, first in sets.items() if first in best}
+
+
 def shares(interests: Iterable[Interest]) -> dict[str, float]:
     """Each subject's fair share of the budget, among those that have books to buy."""
     weights = {each.subject: each.weight for each in interests if each.basis}

@@ -39,7 +39,7 @@ _PHRASES = {
     ),
     "older_edition": ("版次早于{whose}{record}", "An older edition than {whose} {record}"),
     "newer_edition": ("是{whose}{record}的新版", "A new edition of {whose} {record}"),
-    "other_volume": ("可补配{whose}{record}", "A volume missing beside {whose} {record}"),
+    "other_volume": ("与{whose}{record}同书不同册", "Another volume of {whose} {record}"),
     "bad_isbn": ("ISBN {isbn} 有误，请向书商核实", "The ISBN {isbn} is faulty; ask the vendor"),
     "no_title": ("只有 ISBN，无从判断主题", "Only its ISBN is known, so its subject is not"),
     "no_price": ("缺少定价", "It has no price"),

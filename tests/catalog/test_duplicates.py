@@ -197,3 +197,9 @@ def test_an_edition_is_superseded_by_another_offer(catalog, load):
     load("offers", book("算法(第3版)", ONE), book("算法(第2版)", TWO))
     assert standing(catalog) == "older_edition"
     assert len(catalog.duplicates.check().matches) == 1
+
+
+def test_volumes_go_together_but_a_serials_numbers_do_not(catalog, load):
+    parts = ("通史．1", "通史．2", "论丛．第1辑", "论丛．第2辑", "年鉴．2023", "年鉴．2024")
+    load("offers", *map(book, parts))
+    assert set(catalog.duplicates.check().sets) == set(catalog.ids("offers")[:2])

@@ -1,5 +1,6 @@
 """Checks every offer against the holdings, the open orders and the other offers."""
 
+import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -11,6 +12,7 @@ from ontoshelf.catalog.duplicates.compare import Citation, Relation, place, rela
 _RANK = {relation: rank for rank, relation in enumerate(Relation)}
 _EVEN_BETWEEN_OFFERS = (Relation.ISBN_CLASH, Relation.OLDER_EDITION)
 _LISTING = attrgetter("vendor", "full_title", "author", "publisher", "year", "isbn", "bad_isbn")
+_SERIAL = re.compile("[辑輯期]")
 _NO_OBSTACLE = (Relation.NEWER_EDITION, Relation.OTHER_VOLUME)
 IS_DUPLICATE, IS_SOUND = "duplicate", "sound"  # in a ruling, in place of another record
 
@@ -138,10 +140,12 @@ def _group(result: Check, offer: Citation, related: list[tuple[Relation, Citatio
 
 
 def _go_together(a: Citation, b: Citation) -> bool:
-    """上 is of no use without 下, whereas the numbers of a serial stand alone."""
-    halves = all(c.title.volume[-1:] in (("上",), ("中",), ("下",)) for c in (a, b))
-    same_set = a.title.volume[:-1] == b.title.volume[:-1] and a.publisher == b.publisher
-    return (halves and same_set) or not a.isbns.isdisjoint(b.isbns)
+    """Volume 6 is of no use without the rest, whereas the numbers of a serial stand alone."""
+    is_serial = any(c.title.years or _SERIAL.search(c.book.full_title) for c in (a, b))
+    is_one_set = (
+        a.title.volume and b.title.volume and (a.authors, a.publisher) == (b.authors, b.publisher)
+    )
+    return bool(is_one_set and not is_serial) or not a.isbns.isdisjoint(b.isbns)
 
 
 def _join(groups: dict[int, int], key: int, earlier: int) -> None:

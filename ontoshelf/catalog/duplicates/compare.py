@@ -103,7 +103,8 @@ def _by_description(offer: Citation, other: Citation, siblings: Set[str]) -> Rel
     if a.whole != b.whole and not _agree(a.rest, b.rest):
         return Relation.DIFFERENT
     if variant := _editions(offer, other) or _forms(offer, other):
-        return variant
+        is_others_count = variant is Relation.OLDER_EDITION and publishers is False
+        return Relation.REISSUE if is_others_count else variant  # each publisher counts from 1
     if two_isbns or publishers is False:
         return Relation.REISSUE
     return Relation.SAME if _is_certain(offer, other, authors, publishers) else Relation.UNDECIDED
