@@ -111,6 +111,8 @@ def _edits(difference: Difference, new: Taxonomy) -> Iterator[Edit]:
     else:
         subject = new.subjects[id]
         yield from keep(*(new.subjects[i] for i in (id, subject.successor) if i in new.subjects))
+        if kind == "renamed":  # pages and books go on using the old name
+            yield Edit(Action.SYNONYMS, id, (sorted(before), []))
         yield {
             "renamed": Edit(Action.LABELS, id, subject.labels),
             "synonyms": Edit(Action.SYNONYMS, id, (sorted(after), sorted(before))),

@@ -43,7 +43,7 @@ class Candidates:
             return
         known = self._evidence[child, parent]
         # A sentence that many pages copy is still one sentence.
-        if evidence.sentence and any(other.sentence == evidence.sentence for other in known):
+        if evidence in known or any(other.sentence == evidence.sentence != "" for other in known):
             return
         if sum(other.kind == evidence.kind for other in known) < MOST_OF_A_KIND:
             known.append(evidence)

@@ -1,7 +1,7 @@
 """Weighs every kind of evidence for the subjects that no person has placed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import filterfalse
 
@@ -85,9 +85,7 @@ class Learner:
     def analyse(self) -> None:
         """The evidence of the names themselves."""
         for id in sorted(filterfalse(self._is_proper, self._ids)):
-            if main_heading(self._label(id)) != self._label(id):
-                continue
-            for reading in heads.readings(name_key(self._label(id)), self._is_subject):
+            for reading in self._readings(id):
                 parent = str(self._find(reading.parent))
                 weight = reading.weight * (DOUBT if self._is_proper(parent) else 1)
                 self._candidates.add(id, parent, Evidence(reading.kind, weight))
@@ -100,6 +98,14 @@ class Learner:
 
     def links(self) -> list[Link]:
         return self._candidates.links()
+
+    def _readings(self, id: str) -> Iterator[heads.Reading]:
+        """A renamed subject keeps the parents that its old name gave it."""
+        subject = self._subjects[id]
+        is_renamed = "labels" in self._gathering.rulings.changes.get(id, ())
+        for name in (subject.label, *(text.value for text in subject.synonyms if is_renamed)):
+            if main_heading(name) == name:
+                yield from heads.readings(name_key(name), self._is_subject)
 
     def _definite(self, name: str) -> str | None:
         """The subject of that name, unless it is one that could head anything, such as 理论."""

@@ -11,29 +11,26 @@ from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Evidence, Link, Origin
 from ontoshelf.topics.terms.spelling import join, parts
 
-FEWEST = 2  # kinds, and sentences, that make their hypernym a subject
+IS_A = {"definition", "examples", "listing"}
+FEWEST_SENTENCES = 2
 SHARED_HEAD = 0.75
 
 
 def admit_from_pages(gathering: Gathering, reading: Reading) -> None:
-    """The branches that a page sets out, and what several subjects are said to be kinds of."""
-    key = cache(name_key)
-    claims: dict[str, set[tuple[str, int]]] = defaultdict(set)
+    """The branches that a page sets out, and what subjects are repeatedly said to be kinds of."""
+    key, lexicon = cache(name_key), gathering.lexicon
+    sentences: dict[str, set[int]] = defaultdict(set)
     labels: dict[str, str] = {}
-    for _, mentions in reading:
-        for kind, lower, upper, sentence in mentions:
-            is_known = any(gathering.lexicon.every(key(name)) for name in upper)
-            if kind == "section" and is_known:
-                gathering.admit(named(lower[0], Origin.LEARNED))
-            elif kind in ("definition", "examples", "listing") and not is_known:
-                if kind == "definition":  # which has it in the singular
-                    labels.setdefault(key(upper[0]), upper[0])
-                ids = filter(None, (gathering.lexicon.find(key(name)) for name in lower))
-                claims[key(upper[0])].update((id, hash(sentence)) for id in ids)
+    for kind, lower, upper, sentence in (one for _, mentions in reading for one in mentions):
+        is_known = any(lexicon.every(key(name)) for name in upper)
+        if kind == "section" and is_known:
+            gathering.admit(named(lower[0], Origin.LEARNED))
+        elif kind in IS_A and not is_known and any(lexicon.find(key(name)) for name in lower):
+            sentences[key(upper[0])].add(hash(sentence))
+            if kind == "definition":  # which has it in the singular
+                labels.setdefault(key(upper[0]), upper[0])
     for name, label in labels.items():
-        said = claims[name]
-        is_supported = all(len(set(some)) >= FEWEST for some in zip(*said, strict=True))
-        if said and is_supported and len(name) > 1 and not is_vague(name):
+        if len(sentences[name]) >= FEWEST_SENTENCES and len(name) > 1 and not is_vague(name):
             gathering.admit(named(label, Origin.LEARNED))
 
 

@@ -51,6 +51,7 @@ def read_entries(path: Path) -> list[Entry]:
 
 def to_scheme(entries: Sequence[Entry], name: str) -> Scheme:
     scheme = Scheme(name)
+    firsts: dict[str, Entry] = {}
     placed: list[tuple[str, Entry]] = []
     for entry in entries:
         if not entry.label:
@@ -58,6 +59,8 @@ def to_scheme(entries: Sequence[Entry], name: str) -> Scheme:
             continue
 
         id = mint("scheme", name, *_key(entry))
+        if (first := firsts.setdefault(id, entry)) is not entry:
+            scheme.problems += _clash(first, entry)
         _add(scheme, id, entry)
         placed.append((id, entry))
     finder = _Finder(scheme)
@@ -76,6 +79,16 @@ def to_scheme(entries: Sequence[Entry], name: str) -> Scheme:
 
 def _key(entry: Entry) -> tuple[str, ...]:
     return (fold(entry.notation),) if entry.notation else ("", fold(entry.label))
+
+
+def _clash(first: Entry, entry: Entry) -> list[str]:
+    """Rows with one key make one class, which is not always what was meant."""
+    rows = f"Rows {first.row} and {entry.row}"
+    if fold(first.label) != fold(entry.label):
+        return [f"{rows} share the notation {entry.notation}, and so are one class with two names."]
+    if not entry.notation and first.broader != entry.broader:
+        return [f"{rows} make {entry.label} one class with two parents. Notations would part them."]
+    return []
 
 
 def _entries(rows: Iterable[Sequence[str]]) -> list[Entry] | None:

@@ -70,6 +70,15 @@ def test_a_class_that_is_moved_does_not_fall_back_under_its_head(chemistry):
     assert chemistry.build().parents("金属有机化学") == {"催化剂"}
 
 
+def test_a_renamed_class_stays_where_it_was_with_all_beneath_it(chemistry):
+    graph = chemistry.export()
+    graph.set((graph.subject("有机化学"), RDFS.label, Literal("碳化合物研究", "zh")))
+    take_back(chemistry, graph)
+    built = chemistry.build()
+    assert built.parents("碳化合物研究") == {"化学"}
+    assert built.parents("金属有机化学") == {"碳化合物研究"}
+
+
 def test_a_new_definition_is_classified(chemistry):
     chemistry.review.move("催化剂", ["有机化学", "药学"])
     chemistry.build()

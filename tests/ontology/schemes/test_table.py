@@ -77,6 +77,14 @@ def test_without_a_broader_column_notations_give_the_hierarchy(library):
     assert graph.parents("计算机应用技术") == {"计算机科学与技术"}
 
 
+def test_rows_that_become_one_class_are_reported(library):
+    report = library.scheme(
+        "notation,label,broader\n5.1,代数,\n5.1,几何,\n,其他,代数\n,其他,数学\n"
+    )
+    assert report.classes == 2
+    assert [problem[:12] for problem in report.problems] == ["Rows 2 and 3", "Rows 4 and 5"]
+
+
 def test_a_cycle_is_broken_and_reported(library):
     report = library.scheme("notation,label,broader\n1,甲类,2\n2,乙类,1\n")
     assert report.problems == ("The link from 2 乙类 up to 1 甲类 would close a cycle.",)
