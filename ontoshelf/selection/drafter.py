@@ -13,7 +13,7 @@ from ontoshelf.selection.choice import Fate, Lot, Outcome, choose
 from ontoshelf.selection.draft import PLACES, Draft, Row, Verdict
 from ontoshelf.selection.interest import Interest
 from ontoshelf.selection.lots import Candidate, Lots
-from ontoshelf.selection.requests import Request, answered
+from ontoshelf.selection.requests import Request, alternatives, answered
 from ontoshelf.selection.rules import is_among
 from ontoshelf.selection.screening import Judgement, Screen
 from ontoshelf.selection.terms import Terms
@@ -35,16 +35,19 @@ class Drafter:
         self._catalog, self._recommender = catalog, recommender
         self._offers, self._terms, self._profile = offers, terms, terms.profile
         self._screen = Screen(catalog, offers, terms)
+        check = self._screen.check
         met = answered(requests, offers.values())
         self._requests = {key: sum(each.count for each in met[key]) for key in met}
         self._unmet = len(set(requests).difference(*met.values()))
+        self._least = self._profile.least_relevance
         self._is_stated = bool(self._profile.subjects or self._profile.classes)
-        self._owned = self._screen.check.owned()
+        self._check = dataclasses.replace(check, works=alternatives(met, check.works))
+        self._owned = check.owned()
         if self._is_stated:
             found = interest.stated(self._profile, offers, recommender)
         else:
             found = taste.learned(catalog, offers, self._owned)
-        self._interest = interest.with_sets(found, self._screen.check.sets)
+        self._interest = interest.pooled(interest.pooled(found, check.twins), check.sets)
         self._copies: dict[int, int] = {}
 
     def draft(self) -> Draft:
@@ -93,10 +96,6 @@ class Drafter:
             return Judgement(Verdict.REVIEW, [reason])
         return None
 
-    @property
-    def _least(self) -> float:
-        return self._profile.least_relevance
-
     def _why_unwanted(self, found: Interest) -> Reason:
         if not self._is_stated:
             return Reason("off_collection" if self._interest else "no_guide")
@@ -111,16 +110,20 @@ class Drafter:
             Candidate(self._offers[k], self._interest.get(k, NO_INTEREST), self._requests.get(k, 0))
             for k in ids
         ]
-        check, terms = self._screen.check, self._terms
+        check, terms = self._check, self._terms
         gathered = lots.gather(candidates, terms, check, self._recommender, sorted(self._owned))
         shares = interest.shares(candidate.interest for candidate in candidates)
         variety = self._profile.weights.variety
         outcomes = choose(gathered.lots, gathered.vectors, terms.budget, shares, variety)
         fates = list(zip(gathered.lots, outcomes, strict=True))
         left = terms.budget - sum(lot.cost for lot, each in fates if each.fate is Fate.CHOSEN)
-        judged = {key: self._unaffordable(key, left, gathered) for key in ids}
+        judged = {key: Judgement(Verdict.PASSED, [Reason("outranked")]) for key in ids}
         for lot, outcome in fates:
-            if outcome.fate is not Fate.UNAFFORDABLE:
+            if outcome.fate is Fate.UNAFFORDABLE:
+                judged |= {
+                    key: self._unaffordable(key, lot.cost, left, gathered) for key in lot.offers
+                }
+            else:
                 judged |= self._settle(lot, outcome, gathered)
         self._add_evidence({k: j for k, j in judged.items() if j.verdict is Verdict.SELECTED})
         return judged
@@ -156,8 +159,7 @@ class Drafter:
             for key, found in grounds.items():
                 selected[key].reasons[:0] = found[:2]
 
-    def _unaffordable(self, key: int, left: Decimal, gathered: Lots) -> Judgement:
-        cost = self._terms.cost(self._offers[key], self._terms.copies(self._offers[key]))
+    def _unaffordable(self, key: int, cost: Decimal, left: Decimal, gathered: Lots) -> Judgement:
         if cost > self._terms.budget:
             return Judgement(Verdict.PASSED, [Reason("over_budget", cost=cost)])
         reasons: list[Reason | str] = [Reason("unaffordable", cost=cost, left=left)]
@@ -172,9 +174,8 @@ class Drafter:
         reasons = judgement.reasons
         if judgement.verdict in (Verdict.SELECTED, Verdict.PASSED):
             reasons = reasons + self._screen.kinship(offer.id)
-        if judgement.verdict in (Verdict.SELECTED, Verdict.REVIEW) and found.relevance >= (
-            self._least or 0.01
-        ):
+        is_wanted = found.basis and found.relevance >= self._least
+        if is_wanted and judgement.verdict in (Verdict.SELECTED, Verdict.REVIEW):
             reasons.insert(0 if copies else len(reasons), found.reason)
         if offer.id in self._requests:
             reasons.insert(0, Reason("requested", count=self._requests[offer.id]))

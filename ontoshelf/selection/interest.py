@@ -40,11 +40,11 @@ def stated(
     return found
 
 
-def with_sets(interests: dict[int, Interest], sets: Mapping[int, int]) -> dict[int, Interest]:
-    """Each volume of a set is wanted as much as the most wanted one."""
-    ranked = sorted(interests.keys() & sets.keys(), key=lambda key: (interests[key].relevance, key))
-    best = {sets[key]: interests[key] for key in ranked}
-    return interests | {key: best[first] for key, first in sets.items() if first in best}
+def pooled(interests: dict[int, Interest], groups: Mapping[int, int]) -> dict[int, Interest]:
+    """Each offer of a group, such as a set's volumes, is wanted as much as its most wanted."""
+    ranked = sorted(interests.keys() & groups.keys(), key=lambda k: (interests[k].relevance, k))
+    best = {groups[key]: interests[key] for key in ranked}
+    return interests | {key: best[first] for key, first in groups.items() if first in best}
 
 
 def shares(interests: Iterable[Interest]) -> dict[str, float]:

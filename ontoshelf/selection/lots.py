@@ -1,6 +1,6 @@
 """Turns the offers that may be chosen into lots, each with its cost and merit."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,7 +14,7 @@ from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.check import Check
 from ontoshelf.recommend.recommender import Recommender
 from ontoshelf.recommend.results import Assignment
-from ontoshelf.selection import objectives
+from ontoshelf.selection import interest, objectives
 from ontoshelf.selection.choice import Lot
 from ontoshelf.selection.interest import Interest
 from ontoshelf.selection.objectives import Floats
@@ -22,6 +22,8 @@ from ontoshelf.selection.rules import is_among
 from ontoshelf.selection.terms import Terms
 
 SHORTLIST = 4000  # lots that are weighed, however small the budget
+BUDGETS = 4
+FEW_SUBJECTS = 20
 HELD_SAMPLE = 20_000
 BLOCK = 250  # offers compared with the holdings at a time, which bounds the memory
 RELEVANCE = 4.0  # its power in the product: the book most unlike the rest is often off the subject
@@ -50,8 +52,7 @@ def gather(
 ) -> Lots:
     """`ordered` are the offers already on order, which count as held."""
     merits = _merits(candidates, terms)
-    groups = _grouped(candidates, merits, check)
-    groups = _shortlist(groups, [_cost([candidates[i] for i in g], terms) for g in groups], terms)
+    groups = _shortlist(_grouped(candidates, merits, check), candidates, terms)
     leaders = [candidates[members[0]] for members in groups]
     ids = [leader.offer.id for leader in leaders]
     vectors, assigned = recommender.vectors(ids), recommender.subjects_of(ids)
@@ -107,10 +108,22 @@ def _cost(members: Sequence[Candidate], terms: Terms) -> Decimal:
     return sum((terms.cost(member.offer, copies) for member in members), Decimal(0))
 
 
-def _shortlist(groups: list[list[int]], costs: list[Decimal], terms: Terms) -> list[list[int]]:
-    """The best lots, up to several budgets' worth: the rest could not win, and would be slow."""
-    running = np.cumsum([float(cost) for cost in costs])
-    return groups[: max(SHORTLIST, int(np.searchsorted(running, 3 * float(terms.budget))))]
+def _shortlist(
+    groups: list[list[int]], candidates: Sequence[Candidate], terms: Terms
+) -> list[list[int]]:
+    """Each subject's best lots, to several budgets' worth: more would only slow the choice."""
+    fair = interest.shares(candidate.interest for candidate in candidates)
+    spare = 1 if len(fair) <= FEW_SUBJECTS else 0  # to take up what the others leave unspent
+    counts, costs, kept = Counter[str](), defaultdict[str, float](float), []
+    for members in groups:
+        leader = candidates[members[0]]
+        subject, share = leader.interest.subject, fair.get(leader.interest.subject, 1)
+        has_enough = costs[subject] > max(BUDGETS * share, spare) * float(terms.budget)
+        if leader.requests or not has_enough or counts[subject] < share * SHORTLIST:
+            kept.append(members)
+            counts[subject] += 1
+            costs[subject] += float(_cost([candidates[member] for member in members], terms))
+    return kept
 
 
 def _subjects(offer: Book, assigned: Sequence[Assignment]) -> frozenset[str]:

@@ -105,6 +105,17 @@ def answered(requests: list[Request], offers: Iterable[Book]) -> dict[int, list[
     return found
 
 
+def alternatives(met: Mapping[int, list[Request]], works: Mapping[int, int]) -> dict[int, int]:
+    """`works`, with the offers that answer one request as one work: 高等数学 asks for one book."""
+    first: dict[Request, int] = {}
+    merged = {}
+    for offer, requests in met.items():
+        work = works.get(offer, offer)
+        merged[work] = first.setdefault(requests[0], work)
+    own = {offer: offer for offer in met} | dict(works)
+    return {offer: merged.get(work, work) for offer, work in own.items()}
+
+
 def _keys(book: Book) -> list[str]:
     return [key for key in (*titles.keys(book), book.isbn, *book.other_isbns) if key]
 

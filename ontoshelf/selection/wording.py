@@ -96,6 +96,10 @@ _PHRASES = {
         "经费已用于得分更高的书（需 {cost}，余 {left}）",
         "The budget went to books that scored higher ({cost} needed, {left} left)",
     ),
+    "outranked": (
+        "得分更高的书已数倍于经费",
+        "Books that scored higher would cost several budgets",
+    ),
     "over_budget": ("实洋 {cost}，超过全部经费", "At {cost} net, it exceeds the whole budget"),
     "none_on": (
         "征订书目中没有与“{subject}”足够相关的书",

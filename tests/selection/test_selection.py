@@ -3,7 +3,9 @@ from decimal import Decimal
 import pytest
 
 from ontoshelf import Workspace
+from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
+from ontoshelf.selection.requests import Request, alternatives, answered
 
 
 def by_title(draft):
@@ -160,3 +162,20 @@ def test_the_librarian_amends_the_draft(selection):
     assert selection.orders.commit().totals[0].net_total == 80
     with pytest.raises(InputError, match="no price"):
         selection.amend(by_title(draft)["电影照明"].id, 1)
+
+
+def test_a_request_that_several_books_answer_buys_one():
+    asked = Request(Book(title="高等数学"), 1)
+    offers = [
+        Book(id=n, title="高等数学", author=name)
+        for n, name in enumerate(["王伟", "李芳", "张敏"], 1)
+    ]
+    works = alternatives(answered([asked], offers), {3: 3, 9: 3})
+    assert works == dict.fromkeys([1, 2, 3, 9], 1)
+
+
+def test_a_short_shortlist_starves_no_subject(selection, monkeypatch):
+    monkeypatch.setattr("ontoshelf.selection.lots.SHORTLIST", 2)
+    draft = selection.draft(["Python", "水稻"], 100)
+    assert "水稻栽培" in titles(draft)
+    assert any("数倍于经费" in row.reason for row in draft.rows)
