@@ -1,16 +1,15 @@
 """Crawls by topic. A topic remembers its settings, its URLs and what it has learned."""
 
-import os
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Unpack
 
 from ontoshelf.crawler.focus.keywords import parse
 from ontoshelf.crawler.focus.target import Steering, Target
-from ontoshelf.crawler.net.guard import Resolver, named_by, system_resolver
+from ontoshelf.crawler.net.guard import Guard, Resolver, named_by, system_resolver
+from ontoshelf.crawler.options import Options, given, revised
 from ontoshelf.crawler.pages import Pages
-from ontoshelf.crawler.plan import Plan, read_domains, read_seed
+from ontoshelf.crawler.plan import Plan
 from ontoshelf.crawler.plans import Plans, Sample
 from ontoshelf.crawler.reports import HarvestPoint, TopicState, harvest_curve, topic_state
 from ontoshelf.crawler.settings import CrawlSettings
@@ -19,8 +18,6 @@ from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotReadyError, OntoshelfError
 from ontoshelf.files import locked
 from ontoshelf.progress import Progress
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -53,57 +50,31 @@ class Crawler:
         self,
         topic: str,
         *,
-        seeds: Iterable[str] = (),
-        keywords: Iterable[str] = (),
-        samples: Iterable[Sample | str | os.PathLike[str]] = (),
-        subject: str | None = None,
-        domains: Iterable[str] = (),
-        network: str | None = None,
-        port: int | None = None,
-        threshold: float | None = None,
-        keep_all: bool | None = None,
-        order: str | None = None,
-        depth: int | None = None,
-        max_pages: int | None = None,
-        delay: float | None = None,
-        revisit: float | None = None,
         refresh: bool = False,
         trust_seeds: bool = True,
+        **options: Unpack[Options],
     ) -> Summary:
-        """Fetches what is due and what is new. Each value given replaces the one remembered.
+        """Fetches what is due and what is new, or with `refresh` revisits every fetched page.
 
-        `Plan` describes the values. A `refresh` revisits every fetched page instead. Pass
-        `trust_seeds=False` for values that are not the operator's own, such as those from a web
-        form: they can then name no private address.
+        Options are remembered as by `define`, except that an empty list changes nothing.
         """
-        from ontoshelf.crawler.samples import read_sample
-
-        changes = {
-            "seeds": tuple(map(read_seed, _each(seeds))) or None,
-            "keywords": tuple(_each(keywords)) or None,
-            "domains": read_domains(_each(domains)) or None,
-            "subject": subject,
-            "network": network,
-            "port": port,
-            "threshold": threshold,
-            "keep_all": keep_all,
-            "order": order,
-            "depth": depth,
-            "max_pages": None if refresh else max_pages,
-            "delay": delay,
-            "revisit": revisit,
-        }
-        texts = [read_sample(sample) for sample in _each(samples)]
+        values = {name: value for name, value in given(options).items() if value != ()}
         with self._alone():
-            given = {name: value for name, value in changes.items() if value is not None}
-            plan = self._revised(topic.strip(), given, refresh, trust_seeds)
-            texts = texts or self._plans.samples(plan.name)
-            target = self._target(plan, texts)
-            self._plans.save(plan, texts)
-            if max_pages is not None:
-                plan = replace(plan, max_pages=max_pages)
-            unbounded = refresh and max_pages is None
-            return self._run(plan, target, None if unbounded else plan.max_pages, refresh)
+            if not refresh:
+                plan, target = self._define(topic, values, trust_seeds)
+                return self._run(plan, target, plan.max_pages, refresh)
+            self._plans.id_of(topic.strip())
+            budget = values.pop("max_pages", None)  # for this refresh only
+            return self._run(*self._define(topic, values, trust_seeds), budget, refresh)
+
+    def define(self, topic: str, *, trust_seeds: bool = True, **options: Unpack[Options]) -> Plan:
+        """Checks and remembers a topic's options. Each one given replaces the one remembered.
+
+        Pass `trust_seeds=False` for values that are not the operator's own, such as those from a
+        web form. The topic may then reach no private address but those in `private_networks`.
+        """
+        with self._alone():
+            return self._define(topic, given(options), trust_seeds)[0]
 
     def crawl_all(self) -> Round:
         """Crawls each topic with its remembered settings. One that fails stops no other."""
@@ -134,18 +105,28 @@ class Crawler:
         busy = NotReadyError("Another crawl is running here. Try again when it has ended.")
         return locked(self._db.path.with_name("crawl.lock"), busy)
 
-    def _revised(self, name: str, given: dict[str, Any], refresh: bool, trusted: bool) -> Plan:
-        if refresh:
-            self._plans.id_of(name)
-        old = self._plans.find(name) or Plan(name=name)
-        plan = replace(old, **given)
-        if not plan.starts():
-            raise InputError(f"The topic {name} has nowhere to start. Give a page with --seed.")
-        if trusted and "seeds" in given:
-            return replace(plan, private=named_by(plan.seeds, self._resolver))
-        if not trusted and (plan.private or plan.network) and _reach(plan) != _reach(old):
-            raise InputError("Private addresses can only be named on the command line.")
-        return plan
+    def _define(self, topic: str, values: dict[str, Any], trusted: bool) -> tuple[Plan, Target]:
+        from ontoshelf.crawler.samples import read_sample
+
+        name = topic.strip()
+        plan = revised(self._plans.find(name) or Plan(name=name), values)
+        if not trusted:
+            self._refuse_private(plan)
+        elif "seeds" in values:
+            plan = replace(plan, private=named_by(plan.seeds, self._resolver))
+        samples = list(map(read_sample, values.get("samples", self._plans.samples(name))))
+        target = self._target(plan, samples)
+        self._plans.save(plan, samples)
+        return plan, target
+
+    def _refuse_private(self, plan: Plan) -> None:
+        guard = Guard((), self._settings.private_networks, self._resolver)
+        for address, port in (*plan.private, *named_by(plan.starts(), self._resolver)):
+            if not guard.permits(address, port):
+                raise InputError(
+                    f"The topic {plan.name} reaches a private address. Crawl it from the command"
+                    " line, or name its range in private_networks under [crawl] in ontoshelf.toml."
+                )
 
     def _target(self, plan: Plan, samples: list[Sample]) -> Target:
         """A topic that is given nothing to look for looks for its own name."""
@@ -162,12 +143,3 @@ class Crawler:
         session = Session(self._db, topic, plan, target, self._steering, refresh)
         store = self._pages.store
         return session.crawl(budget, store, self._resolver, self._settings, self._progress)
-
-
-def _reach(plan: Plan) -> tuple[object, ...]:
-    return plan.seeds, plan.domains, plan.network, plan.port
-
-
-def _each(values: Iterable[T]) -> list[Any]:
-    """One string or path stands for a list of one, not for its characters."""
-    return [values] if isinstance(values, str | os.PathLike) else list(values)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ontoshelf.crawler import urls
 from ontoshelf.crawler.focus.fuzzy import THRESHOLD
-from ontoshelf.crawler.net.guard import address_range
+from ontoshelf.crawler.net.campus import address_range
 from ontoshelf.errors import InputError
 
 

@@ -104,6 +104,8 @@ class Run:
             return visit(entry, self.client, self._readers, limit)
         except SkippedError as error:
             return error
+        except Exception as error:  # whatever one server sends must not stop the crawl
+            return SkippedError(f"an answer that cannot be read ({type(error).__name__})")
 
     def _collect(self, pause: float | None) -> None:
         """Takes each host's answers in the order asked, so that a crawl of one is repeatable."""
@@ -116,10 +118,9 @@ class Run:
             job = self._jobs[host].popleft()
             if not self._jobs[host]:
                 del self._jobs[host]
+            take = self._take_robots if job.for_robots else self._take_page
             with self.db.transaction():
-                (self._take_robots if job.for_robots else self._take_page)(
-                    job.entry, future.result()
-                )
+                take(job.entry, future.result())
                 self.hosts.remember_pause(host)
 
     def _take_robots(self, entry: Entry, answer: Answer) -> None:

@@ -62,7 +62,7 @@ class Session:
             db=self._db,
             settings=settings,
             progress=progress,
-            client=Client(Guard(named, resolver), settings),
+            client=Client(Guard(named, settings.private_networks, resolver), settings),
             hosts=Hosts(self._db, plan.delay),
             agenda=self._agenda,
             discovery=self._discovery,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ontoshelf.crawler.net.campus import private_range
 from ontoshelf.errors import InputError
 from ontoshelf.settings import Section, setting
 
@@ -13,6 +14,9 @@ class CrawlSettings(Section):
     TABLE = "crawl"
 
     contact: str = setting("", "An email or web address for site owners, sent in the User-Agent.")
+    private_networks: tuple[str, ...] = setting(
+        (), 'Private ranges that any crawl may reach, even from the workbench: ["10.1.2.0/24"].'
+    )
     threads: int = setting(8, "Requests under way at once, over all hosts.")
     page_seconds: float = setting(30.0, "The longest that fetching, or reading, one page may take.")
     page_megabytes: float = setting(10.0, "The largest page or PDF, after decompression.")
@@ -20,6 +24,8 @@ class CrawlSettings(Section):
     longest_revisit_days: float = setting(90.0, "Every page is due again within this.")
 
     def __post_init__(self) -> None:
+        for network in self.private_networks:
+            private_range(network)
         if not (self.contact.isascii() and self.contact.isprintable()):
             raise InputError("contact goes into an HTTP header. Write it in ASCII, on one line.")
         if not 1 <= self.threads <= 64:

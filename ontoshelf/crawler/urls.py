@@ -69,7 +69,7 @@ def ascii_host(name: str) -> str:
 
 def origin(url: str) -> str:
     """The scheme, host and port of a normalised address."""
-    return url[: url.index("/", len("https://"))]
+    return "/".join(url.split("/", 3)[:3])
 
 
 def site(url: str) -> str:

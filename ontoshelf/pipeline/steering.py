@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_NAMES = 200
 DECAY = 0.8  # for each step down to a narrower subject
+LEAST_SHARE = 0.3  # below it, a phrase only strays into the topic
 LEADING = 15  # the words that characterise a topic
 
 
@@ -49,7 +50,7 @@ class Steering:
             share = max(
                 (weight for word, weight in words.items() if fold(word) in folded), default=0
             )
-            for word, weight in words.items() if share else ():
+            for word, weight in words.items() if share >= LEAST_SHARE else ():
                 found[word] = max(found.get(word, 0), share * weight)
         return found
 
@@ -57,7 +58,7 @@ class Steering:
 def leading_words(topic: Topic) -> dict[str, float]:
     """From 1 downward. The square root keeps the first word from standing for the whole topic."""
     pairs = list(zip(topic.words, topic.weights, strict=True))[:LEADING]
-    return {word: (weight / topic.weights[0]) ** 0.5 for word, weight in pairs}
+    return {word: (weight / max(topic.weights)) ** 0.5 for word, weight in pairs}
 
 
 def narrower_names(roots: Sequence[SubjectNode], nodes: Sequence[SubjectNode]) -> dict[str, float]:

@@ -122,6 +122,14 @@ def test_a_mistake_is_told_and_not_remembered(crawl, crawler_with, options, mess
     assert crawler_with().topics() == []
 
 
+def test_define_remembers_without_crawling_and_can_clear(site, crawler_with):
+    crawler = crawler_with()
+    crawler.define("天文", seeds=[site.url], keywords=["恒星"], delay=2)
+    plan = crawler.define("天文", keywords=[], delay=None)
+    assert (plan.seeds, plan.keywords, plan.delay) == ((f"{site.url}/",), (), 2)
+    assert site.requests == []
+
+
 def test_refresh_needs_a_known_topic(crawler_with):
     with pytest.raises(NotFoundError, match="no crawl topic 无"):
         crawler_with().crawl("无", refresh=True)

@@ -70,6 +70,12 @@ def test_links_resolve_against_base_and_queries_keep_the_pages_encoding():
     assert document.links[0].url == "http://uni.test/x/%E4%B9%A6?q=%CA%E9"
 
 
+def test_a_redirect_for_browsers_without_scripts_is_not_one():
+    refresh = '<meta http-equiv="refresh" content="0; URL=/other">'
+    assert read(refresh).redirect == "http://uni.test/other"
+    assert read(f"<noscript>{refresh}</noscript><p>{TEXT}").redirect is None
+
+
 def test_deep_nesting():
     assert read("<div>" * 3000 + TEXT).text == TEXT
 

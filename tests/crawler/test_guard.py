@@ -2,7 +2,8 @@
 
 import pytest
 
-from ontoshelf.crawler.net.guard import Guard, address_range, is_public, named_by
+from ontoshelf.crawler.net.campus import address_range
+from ontoshelf.crawler.net.guard import Guard, is_public, named_by
 from ontoshelf.crawler.net.transport import PRIVATE
 from ontoshelf.errors import InputError
 from tests.crawler.sites import article, html, redirect
@@ -50,19 +51,26 @@ def test_a_seeds_name_that_later_points_elsewhere_is_refused(site, inner, crawle
     assert inner.requests == []
 
 
-def test_untrusted_seeds_name_nothing(site, crawl, crawler_with):
-    assert crawl(trust_seeds=False).failures == {PRIVATE: 1}
-    assert crawler_with().crawl_all().crawls[0].failures == {PRIVATE: 1}
+def test_untrusted_values_name_nothing(site, crawl):
+    for options in ({}, {"seeds": [], "network": "127.0.0.1", "port": site.port}):
+        with pytest.raises(InputError, match="private_networks"):
+            crawl(trust_seeds=False, **options)
     assert site.requests == []
 
 
-def test_an_untrusted_caller_cannot_reuse_what_the_operator_named(site, crawl):
+def test_an_untrusted_name_that_turns_private_later_is_refused(site, crawler_with):
+    crawler_with().define("天文", seeds=[f"uni.test:{site.port}"], trust_seeds=False)
+    [summary] = crawler_with({"uni.test": "127.0.0.1"}).crawl_all().crawls
+    assert (summary.failures, site.requests) == ({PRIVATE: 1}, [])
+
+
+def test_an_untrusted_caller_gets_only_what_the_settings_name(site, crawl, crawler_with):
     site.pages["/"] = article("front")
     crawl()
-    assert crawl(refresh=True, trust_seeds=False).unchanged == 1
-    for options in ({"seeds": [f"{site.url}/admin"]}, {"network": "127.0.0.1", "port": site.port}):
-        with pytest.raises(InputError, match="command line"):
-            crawl(trust_seeds=False, **options)
+    with pytest.raises(InputError, match="private_networks"):
+        crawler_with().crawl("天文", refresh=True, trust_seeds=False)
+    permitted = crawler_with(private_networks=("127.0.0.1",))
+    assert permitted.crawl("恒星", seeds=[site.url], delay=0, trust_seeds=False).fetched == 1
 
 
 def test_the_scope_is_the_seeds_hosts_unless_a_domain_is_given(site, crawler_with, kept):
@@ -134,7 +142,7 @@ def test_tells_addresses_that_are_not_public(address):
 
 
 def test_only_a_names_public_addresses_are_permitted():
-    guard = Guard([], lambda _: ["127.0.0.1", "1.2.3.4", "2a00::1"])
+    guard = Guard([], [], lambda _: ["127.0.0.1", "1.2.3.4", "2a00::1"])
     assert guard.permitted("mixed.test", 80) == ["1.2.3.4", "2a00::1"]
 
 

@@ -123,7 +123,7 @@ def test_sitemaps_bring_pages_and_word_of_changes(site, crawl, kept, wait):
         return answer(200, gzip.compress(xml.encode()), {"Content-Type": "application/gzip"})
 
     site.pages |= {
-        "/robots.txt": f"Sitemap: {site.url}/index.xml",
+        "/robots.txt": "Sitemap: /index.xml",
         "/index.xml": "<sitemapindex><sitemap><loc>/map.xml.gz</loc></sitemap></sitemapindex>",
         "/map.xml.gz": sitemap("2020-01-01"),
         "/": html(),

@@ -20,7 +20,7 @@ _FEEDS = 'link[rel="alternate"][type*="rss"], link[rel="alternate"][type*="atom"
 
 def read_html(url: str, body: bytes, content_type: str = "") -> Document:
     source, encoding = decode_page(body, content_type)
-    tree = LexborHTMLParser(source)
+    tree = LexborHTMLParser(source, scripting=True)  # so that <noscript> sends it nowhere
     layout = lay_out(tree.body) if tree.body else Layout()
     text = main_text(layout)
     metadata = Metadata(tree, _around_opening(layout, text))
@@ -31,6 +31,7 @@ def read_html(url: str, body: bytes, content_type: str = "") -> Document:
     links = _links(base, layout.anchors + frames, encoding) if follow else ()
     feeds = (urls.resolve(base, href) for href in _values(tree, _FEEDS, "href") if follow)
     moves = filter(None, map(_REFRESH.match, metadata.tags("refresh")))
+    is_stub = len(text) < 200 and len(links) < 5
     return Document(
         url=url,
         media_type=HTML,
@@ -44,7 +45,7 @@ def read_html(url: str, body: bytes, content_type: str = "") -> Document:
         listings=tuple(filter(None, feeds)),
         hub=_is_hub(text, links),
         noindex=bool(rules & {"noindex", "none"}),
-        redirect=None if len(text) > 200 else next((urls.resolve(base, m[1]) for m in moves), None),
+        redirect=next((urls.resolve(base, move[1]) for move in moves if is_stub), None),
     )
 
 

@@ -8,64 +8,15 @@ from selectolax.lexbor import LexborNode
 LONGEST_ANCHOR = 200  # bytes
 CONTEXT = 80  # characters on each side of a link
 
-_UNSEEN = frozenset(
-    [
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "svg",
-        "select",
-        "textarea",
-        "button",
-        "object",
-        "canvas",
-        "video",
-        "audio",
-        "rt",
-        "title",
-        "-comment",
-    ]
-)
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "img",
-        "ins",
-        "kbd",
-        "label",
-        "mark",
-        "nobr",
-        "q",
-        "ruby",
-        "s",
-        "samp",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "tt",
-        "u",
-        "var",
-        "wbr",
-    ]
-)
+_UNSEEN_TAGS = """
+script style noscript template svg select textarea button object canvas video audio rt title
+-comment
+"""
+_INLINE_TAGS = """
+a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q ruby s samp
+small span strike strong sub sup time tt u var wbr
+"""
+_UNSEEN, _INLINE = frozenset(_UNSEEN_TAGS.split()), frozenset(_INLINE_TAGS.split())
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
 _FURNITURE = re.compile(
     r"(?<![a-z])(nav|menu|foot|side|comment|share|social|relat|recommend|copyright|breadcrumb"

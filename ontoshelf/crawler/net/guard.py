@@ -5,13 +5,10 @@ import socket
 from collections.abc import Callable, Iterable, Sequence
 
 from ontoshelf.crawler import urls
-from ontoshelf.errors import InputError
+from ontoshelf.crawler.net.campus import private_range
 
 Resolver = Callable[[str], Sequence[str]]
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
-
-LARGEST_RANGE = 1024
-_CAMPUS = ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "127.0.0.0/8", "fc00::/7", "::1/128")
 
 
 def system_resolver(host: str) -> list[str]:
@@ -20,17 +17,22 @@ def system_resolver(host: str) -> list[str]:
 
 
 class Guard:
-    def __init__(self, named: Iterable[tuple[str, int]], resolver: Resolver) -> None:
+    def __init__(
+        self, named: Iterable[tuple[str, int]], ranges: Iterable[str], resolver: Resolver
+    ) -> None:
+        """`named` are addresses with their ports. In `ranges`, every port is permitted."""
         self._named = {(_plain(address), port) for address, port in named}
+        self._networks = [network for text in ranges for network in private_range(text)]
         self._resolver = resolver
 
     def permitted(self, host: str, port: int) -> list[str]:
         """The host's addresses that may be used. Connect to these, never to the name."""
-        return [
-            address
-            for address in self._resolver(host)
-            if is_public(address) or (_plain(address), port) in self._named
-        ]
+        return [address for address in self._resolver(host) if self.permits(address, port)]
+
+    def permits(self, address: str, port: int) -> bool:
+        plain = _plain(address)
+        in_range = any(plain in network for network in self._networks)
+        return in_range or (plain, port) in self._named or is_public(address)
 
 
 def is_public(address: str) -> bool:
@@ -56,31 +58,6 @@ def named_by(seeds: Iterable[str], resolver: Resolver) -> tuple[tuple[str, int],
             if not is_public(address) and (address == host or not _plain(address).is_link_local):
                 named.update((address, each) for each in ports)
     return tuple(sorted(named))
-
-
-def address_range(text: str) -> list[str]:
-    """The addresses of "10.1.2.0/24" or "10.1.2.5-10.1.2.40"."""
-    networks: Sequence[ipaddress.IPv4Network | ipaddress.IPv6Network]
-    try:
-        if "-" in text:
-            first, last = (ipaddress.ip_address(end.strip()) for end in text.split("-"))
-            networks = list(ipaddress.summarize_address_range(first, last))
-        else:
-            networks = [ipaddress.ip_network(text.strip(), strict=False)]
-    except (ValueError, TypeError):
-        raise InputError(
-            f"{text} is not an address range. Write it as 10.1.2.0/24 or 10.1.2.5-10.1.2.40."
-        ) from None
-    if sum(network.num_addresses for network in networks) > LARGEST_RANGE:
-        raise InputError(f"{text} holds more than {LARGEST_RANGE:,} addresses. Give a part of it.")
-    addresses = [a for network in networks for a in (network if "-" in text else network.hosts())]
-    campus = [ipaddress.ip_network(network) for network in _CAMPUS]
-    if not all(any(address in network for network in campus) for address in addresses):
-        raise InputError(
-            f"{text} is not a private range. Ranges are for your own campus network:"
-            " give other sites with --seed."
-        )
-    return list(map(str, addresses))
 
 
 def _plain(text: str) -> Address:
