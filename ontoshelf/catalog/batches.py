@@ -61,6 +61,11 @@ class Batches:
         sql = "SELECT DISTINCT b.id FROM records r JOIN books b USING (identity) WHERE batch = ?"
         return sorted(key for (key,) in self._db.execute(sql, (batch,)))
 
+    def with_digest(self, *beginnings: str) -> dict[int, str]:
+        """The ids and names of the batches whose digests begin in one of these ways."""
+        rows = self._db.execute("SELECT id, name, digest FROM batches ORDER BY id")
+        return {key: name for key, name, digest in rows if digest.startswith(beginnings)}
+
     def add(self, kind: Kind, name: str, digest: str, entries: Iterable[Entry]) -> Change:
         """The same file again, if it changes no book, makes no second batch."""
         db = self._db

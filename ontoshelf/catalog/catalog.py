@@ -86,7 +86,9 @@ class Catalog:
                 if empty := [report.file for report in reports if report.batch is None]:
                     raise InputError(f"{empty[0]} gave no books, so nothing was replaced.")
                 removed = self.batches.keep_only(kind, [report.batch or 0 for report in reports])
-                reports[-1] = dataclasses.replace(reports[-1], removed=removed)
+                reports[-1] = dataclasses.replace(
+                    reports[-1], removed=reports[-1].removed + removed
+                )
         return reports
 
     def preview(
@@ -102,13 +104,22 @@ class Catalog:
         return preview(Reading(Path(path), _kind(kind), columns or {}, _given(vendor, discount)))
 
     def _import(self, reading: Reading) -> ImportReport:
-        name, digest = reading.path.name, _digest(reading)
+        """A file that is read again in another way takes the place of its earlier reading,
+        unless each reading names its own vendor."""
+        name, content = reading.path.name, _content(reading)
+        vendor = reading.given.get("vendor", "")
+        earlier = self.batches.with_digest(f"{content}\n\n", f"{content}\n{vendor}\n")
         if reading.kind is Kind.OFFERS:  # a renamed copy is not another vendor's list
-            first_name = self._db.value("SELECT name FROM batches WHERE digest = ?", (digest,))
-            reading.unnamed_vendor = Path(first_name or name).stem
-        entries = self._progress.track(f"Reading {name}", formats.read(reading))
+            name = next(iter(earlier.values()), name)
+            reading.unnamed_vendor = Path(name).stem
+        digest = f"{content}\n{vendor}\n{reading.given} {dict(reading.columns)}"
+        entries = self._progress.track(f"Reading {reading.path.name}", formats.read(reading))
         change = self.batches.add(reading.kind, name, digest, entries)
-        return ImportReport.of(reading, change.batch, change.rows, change.added, change.updated)
+        if not change.rows and not reading.rejected:
+            reading.notes.append("The file lists no books.")
+        stale = earlier.keys() - {change.batch} if change.rows else ()
+        report = ImportReport.of(reading, change.batch, change.rows, change.added, change.updated)
+        return dataclasses.replace(report, removed=sum(map(self.batches.remove, stale)))
 
     def books(self, kind: Kind | str) -> Iterator[Book]:
         """In id order. Cancelled orders are among the orders, marked as such."""
@@ -176,8 +187,6 @@ def _given(vendor: str, discount: object) -> dict[str, str]:
     return {name: text for name, text in given.items() if text}
 
 
-def _digest(reading: Reading) -> str:
+def _content(reading: Reading) -> str:
     with reading.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256")
-    digest.update(repr((reading.kind.value, reading.given, dict(reading.columns))).encode())
-    return digest.hexdigest()
+        return f"{reading.kind} {hashlib.file_digest(file, 'sha256').hexdigest()}"

@@ -80,3 +80,12 @@ def test_an_offer_keeps_its_original_fields(catalog, load):
     load("offers", A | {"库位": "3-12"})
     [entry] = catalog.entries(catalog.ids("offers")).values()
     assert dict(zip(entry.layout.headings, entry.original, strict=True))["库位"] == "3-12"
+
+
+def test_reading_a_file_in_a_better_way_corrects_its_import(catalog, file):
+    path = file("书名,编码\n围城,9787020024759\n")
+    catalog.import_file("offers", path)
+    for vendor in ("V", "W"):
+        catalog.import_file("offers", path, columns={"编码": "isbn"}, vendor=vendor)
+    found = [(book.vendor, book.isbn) for book in catalog.books("offers")]
+    assert found == [("V", "9787020024759"), ("W", "9787020024759")]
