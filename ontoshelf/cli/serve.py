@@ -8,11 +8,11 @@ port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000
 
 
 @app.command()
-@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--host", default="127.0.0.1", help="The address. Any but loopback needs an account.")
 @port_option
 @in_workspace
 def serve(workspace: Workspace, host: str, port: int) -> Reply:
-    """Serve recommendations and SPARQL over HTTP."""
+    """Serve the workbench, the JSON API and SPARQL."""
     from ontoshelf.service import server
 
     server.serve(workspace, host, port)

@@ -1,17 +1,23 @@
 """Assembles the Flask application."""
 
+import sqlite3
+
 from flask import Flask, Response, jsonify
 from flask.json.provider import DefaultJSONProvider
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from ontoshelf import jsonable
+from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.errors import OntoshelfError
-from ontoshelf.service import api, context, problems, reconcile, resolve, sparql
+from ontoshelf.service import context, problems, reconcile, resolve, sparql
+from ontoshelf.service.api import openapi
+from ontoshelf.service.api.routing import IdConverter
+from ontoshelf.service.jobs.runner import Jobs
+from ontoshelf.service.pages import failures, workbench
+from ontoshelf.service.security import access, headers, origins
 from ontoshelf.workspace import Workspace
 
-# Any other name may be a web page's own, pointed at this machine to read from it.
-LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"]
-LARGEST_REQUEST = 8 * 2**20
+LARGEST_REQUEST = 8 * 2**20  # but for an upload, whose limit is a setting
 
 
 class _Json(DefaultJSONProvider):
@@ -20,19 +26,44 @@ class _Json(DefaultJSONProvider):
     sort_keys = False
 
 
-def create_app(workspace: Workspace) -> Flask:
+def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Flask:
+    """`host` is the address that the server listens on."""
+    settings = workspace.settings[ServiceSettings]
     app = Flask(__name__)
     app.json = _Json(app)
-    app.config.update(TRUSTED_HOSTS=LOOPBACK_NAMES, MAX_CONTENT_LENGTH=LARGEST_REQUEST)
-    app.extensions["workspace"] = workspace
-    app.register_error_handler(OntoshelfError, problems.from_ours)
-    app.register_error_handler(HTTPException, problems.from_http)
+    app.url_map.converters["id"] = IdConverter
+    app.config.update(
+        LISTENING=host,
+        EXPOSED=bool(settings.hosts or settings.proxy) or not origins.is_loopback(host),
+        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
+    )
+    app.extensions.update(workspace=workspace, jobs=Jobs(workspace.folder))
+    for check in (origins.check_host, origins.check_write, access.check_account):
+        app.before_request(check)
+    app.after_request(headers.add)
+    for kind in (OntoshelfError, HTTPException):
+        app.register_error_handler(kind, _failed)
+    app.register_error_handler(sqlite3.OperationalError, _database_failed)
     app.add_url_rule("/healthz", view_func=healthz)
-    for module in (api, sparql, resolve, reconcile):
-        app.register_blueprint(module.blueprint)
+    for blueprint in (sparql.blueprint, resolve.blueprint, reconcile.blueprint):
+        app.register_blueprint(blueprint)
+    openapi.register(app)
+    workbench.register(app)
     return app
 
 
 def healthz() -> Response:
     latest = context.workspace().snapshots.latest()
     return jsonify(status="ok", snapshot=latest and latest.name)
+
+
+def _failed(error: OntoshelfError | HTTPException) -> Response:
+    if not problems.is_wanted():
+        return failures.page(error)
+    if isinstance(error, HTTPException):
+        return problems.from_http(error)
+    return problems.from_ours(error)
+
+
+def _database_failed(error: sqlite3.OperationalError) -> Response:
+    return _failed(ServiceUnavailable(f"The workspace's database failed: {error}."))

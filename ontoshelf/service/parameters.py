@@ -1,61 +1,58 @@
-"""Reads a search from a query string."""
+"""Reads a request's values into a model, whether from a query string, a form or JSON."""
 
-import math
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, TypeVar, get_origin
 
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.datastructures import MultiDict
 
 from ontoshelf.errors import InputError
-from ontoshelf.recommend.expansion import Expansion
-from ontoshelf.recommend.filters import Filters
-from ontoshelf.recommend.paging import Paging
 
-N = TypeVar("N", int, float)
-Values = MultiDict[str, str]
+LARGEST_ID = 2**53 - 1
+Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 
 
-def search(values: Values) -> tuple[Paging, Filters, Expansion, str | None]:
-    """The arguments that `recommend` and `similar` share."""
-    if (include := values.get("include") or "available") not in ("available", "all"):
-        raise InputError(f"include is available or all, not {include}.")
-    paging = Paging(
-        limit=number_or(values, "limit", Paging().limit),
-        offset=number_or(values, "offset", 0),
-        order=values.get("order") or Paging().order,
-        include_all=include == "all",
-    )
-    filters = Filters(
-        kind=values.get("kind") or Filters().kind,
-        year_from=number(values, "year_from", int),
-        year_to=number(values, "year_to", int),
-        min_price=number(values, "min_price", float),
-        max_price=number(values, "max_price", float),
-        publisher=values.get("publisher", ""),
-        vendor=values.get("vendor", ""),
-        language=values.get("language", ""),
-        classes=values.get("class", ""),
-    )
-    expansion = Expansion(
-        depth=number(values, "depth", int),
-        off=frozenset(filter(None, values.getlist("off"))),
-        without=frozenset(values.getlist("without")),
-    )
-    return paging, filters, expansion, values.get("lang") or None
+class Values(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
 
 
-def number(values: Values, name: str, kind: Callable[[str], N]) -> N | None:
-    """None if absent or blank. Werkzeug's own `type=` would pass a mistake off as absent."""
-    if not (text := values.get(name, "").strip()):
-        return None
+class Window(Values):
+    """A part of a long list."""
+
+    limit: int = Field(default=50, ge=1, le=1000)
+    offset: int = Field(default=0, ge=0, le=10**9)
+
+
+V = TypeVar("V", bound=Values)
+
+
+def from_form(model: type[V], form: "MultiDict[str, str]", **more: object) -> V:
+    """A blank field is an absent one, and a name that the model lacks is passed over."""
+    values: dict[str, object] = {}
+    for name, field in model.model_fields.items():
+        key = field.alias or name
+        if given := [text for text in form.getlist(key) if text.strip()]:
+            values[key] = given if get_origin(field.annotation) is list else given[0]
+    with _plain_errors():
+        return model.model_validate(values | more)
+
+
+def from_json(model: type[V], body: bytes) -> V:
+    with _plain_errors():
+        return model.model_validate_json(body, strict=True)
+
+
+def lines(text: str) -> list[str]:
+    """The entries of a text area."""
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
     try:
-        if math.isfinite(found := kind(text)) and abs(found) < 1e15:
-            return found
-    except (ValueError, OverflowError):
-        pass
-    raise InputError(f"{name} must be a {'whole ' * (kind is int)}number, not {text[:40]}.")
-
-
-def number_or(values: Values, name: str, default: N) -> N:
-    found = number(values, name, type(default))
-    return default if found is None else found
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"])) or "The body"
+        raise InputError(f"{name}: {first['msg'].rstrip('.')}.") from None

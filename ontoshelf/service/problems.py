@@ -1,19 +1,39 @@
 """Failures as application/problem+json (RFC 9457)."""
 
+from dataclasses import dataclass
 from http import HTTPStatus
 
-from flask import Response, jsonify
+from flask import Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from ontoshelf import errors
+from ontoshelf.accounts.throttle import TooManyTriesError
 
+MEDIA_TYPE = "application/problem+json"
 STATUS = {
+    TooManyTriesError: HTTPStatus.TOO_MANY_REQUESTS,
     errors.InputError: HTTPStatus.BAD_REQUEST,
     errors.NotFoundError: HTTPStatus.NOT_FOUND,
     errors.NotReadyError: HTTPStatus.CONFLICT,
     errors.BuildError: HTTPStatus.CONFLICT,
     errors.LimitError: HTTPStatus.UNPROCESSABLE_ENTITY,
 }
+
+
+@dataclass(frozen=True)
+class Problem:
+    title: str
+    status: int
+    detail: str
+
+
+def is_wanted() -> bool:
+    """Whether a program asks, and not a person who should get a page."""
+    return request.path.startswith("/api/") or request.blueprint in (
+        "sparql",
+        "reconcile",
+        "resolve",
+    )
 
 
 def status_of(error: errors.OntoshelfError) -> HTTPStatus:
@@ -32,7 +52,7 @@ def from_http(error: HTTPException) -> Response:
 
 
 def _problem(status: HTTPStatus, detail: str) -> Response:
-    response = jsonify(title=status.phrase, status=status.value, detail=detail)
+    response = jsonify(Problem(status.phrase, status.value, detail))
     response.status_code = status
-    response.mimetype = "application/problem+json"
+    response.mimetype = MEDIA_TYPE
     return response

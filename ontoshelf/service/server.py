@@ -1,25 +1,55 @@
 """Runs the application on waitress."""
 
+import logging
+from typing import Any
+
+from flask import Flask
 from waitress.server import create_server
 
+from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.errors import InputError
-from ontoshelf.service.app import LOOPBACK_NAMES, create_app
+from ontoshelf.service.app import LARGEST_REQUEST, create_app
 from ontoshelf.workspace import Workspace
 
-THREADS = 8  # at most four wait on SPARQL workers, so some are always free
+THREADS = 16  # at most six wait on SPARQL workers, so some are always free
 
 
 def serve(workspace: Workspace, host: str = "127.0.0.1", port: int = 8000) -> None:
     """Answers requests until the process is interrupted."""
-    name = f"[{host}]" if ":" in host else host
-    if name not in LOOPBACK_NAMES:
-        raise InputError(f"Anyone who reached {host} could change the workspace. Use 127.0.0.1.")
+    # Opened anew, so that requests draw no progress on the terminal.
+    with Workspace(workspace.folder) as served:
+        app = create_app(served, host)
+        if app.config["EXPOSED"] and not served.accounts.exist():
+            raise InputError(
+                "Anyone on the network could change this workspace, for it has no account. "
+                "Run `ontoshelf accounts add NAME` first."
+            )
+        server = _listen(app, served.settings[ServiceSettings], host, port)
+        if served.snapshots.latest():
+            served.recommender.warm()
+        workspace.progress.finish()
+        name = f"[{host}]" if ":" in host else host
+        workspace.progress.note(f"Serving http://{name}:{port}/ . Stop with Ctrl+C.")
+        try:
+            server.run()
+        finally:
+            app.extensions["jobs"].close()
+
+
+def _listen(app: Flask, settings: ServiceSettings, host: str, port: int) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
+    options: dict[str, Any] = {
+        "threads": THREADS,
+        "max_request_body_size": settings.upload_megabytes * 2**20 + LARGEST_REQUEST,
+    }
+    if settings.proxy:
+        options["trusted_proxy"] = settings.proxy
+        options["trusted_proxy_headers"] = "x-forwarded-for x-forwarded-proto x-forwarded-host"
     try:
-        server = create_server(create_app(workspace), host=host, port=port, threads=THREADS)
+        return create_server(app, host=host, port=port, **options)
     except OSError as error:
-        raise InputError(f"Port {port}: {error.strerror}. Choose another with --port.") from None
-    if workspace.snapshots.latest():
-        workspace.recommender.warm()
-    workspace.progress.finish()
-    workspace.progress.note(f"Serving http://{name}:{port}/ . Stop with Ctrl+C.")
-    server.run()
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Change --host or --port."
+        ) from None
+    except ValueError:
+        raise InputError(f"{host} is no address of this machine. Change --host.") from None

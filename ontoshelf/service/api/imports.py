@@ -1,0 +1,102 @@
+"""Upload a file, see how it is understood, import it, or undo that."""
+
+from http import HTTPStatus
+from typing import Any, Literal
+
+from pydantic import Field
+from werkzeug.datastructures import FileStorage
+
+from ontoshelf.catalog.batches import Batch
+from ontoshelf.catalog.preview import Preview
+from ontoshelf.errors import InputError
+from ontoshelf.ontology.schemes.store import SchemeEntry
+from ontoshelf.selection.requests import Standing
+from ontoshelf.service.api.routing import Api
+from ontoshelf.service.context import account, jobs, uploads, workspace
+from ontoshelf.service.jobs.job import Job
+from ontoshelf.service.parameters import Values
+from ontoshelf.service.uploads import Upload
+
+api = Api("imports")
+LISTS = ("offers", "holdings", "orders", "requests")
+
+
+class ImportOptions(Values):
+    kind: Literal["offers", "holdings", "orders", "requests", "scheme", "pages", "ontology"]
+    columns: dict[str, str] = Field(
+        default={}, description="Headings, each with its field or `ignore`."
+    )
+    vendor: str = Field(default="", description="For rows that name none.")
+    discount: str | None = Field(
+        default=None, description="For rows that state none: 75折, 75% or 0.75."
+    )
+    replace: bool = Field(
+        default=False,
+        description="Retire the earlier holdings or orders, or this vendor's earlier offers.",
+    )
+    build: bool = Field(default=False, description="Build once the import has succeeded.")
+
+    def of_reading(self) -> dict[str, Any]:
+        return self.model_dump(include={"columns", "vendor", "discount"})
+
+
+@api("POST /uploads", HTTPStatus.CREATED)
+def upload(file: FileStorage) -> Upload:
+    """Upload a file. It is kept until it is imported, or for a day."""
+    return uploads().add(file.filename or "", file.stream)
+
+
+@api("POST /uploads/<upload>/preview")
+def preview(upload: str, body: ImportOptions) -> Preview:
+    """See how a list's columns and first rows are understood. Nothing is stored."""
+    if body.kind not in LISTS:
+        raise InputError(f"Only lists of books have a preview: {', '.join(LISTS)}.")
+    kind = "holdings" if body.kind == "requests" else body.kind
+    return workspace().catalog.preview(kind, uploads().path(upload), **body.of_reading())
+
+
+@api("POST /uploads/<upload>/import", HTTPStatus.ACCEPTED)
+def start_import(upload: str, body: ImportOptions) -> Job:
+    """Import an upload in the background. The job's report lists the rejected rows."""
+    options = body.of_reading() | {"replace": body.replace, "upload": upload, "by": account()}
+    return jobs().submit(body.kind, uploads().get(upload).name, options, account(), body.build)
+
+
+@api("GET /batches")
+def batches() -> list[Batch]:
+    """List each imported file of books, and each committed order."""
+    return workspace().catalog.batches.all()
+
+
+@api("DELETE /batches/<id:batch>")
+def remove_batch(batch: int) -> None:
+    """Undo an import. A book that another batch lists stays."""
+    workspace().catalog.batches.remove(batch)
+
+
+class SchemeName(Values):
+    name: str
+
+
+@api("GET /schemes")
+def schemes() -> list[SchemeEntry]:
+    """List the imported classifications and thesauri."""
+    return workspace().ontology.schemes.entries()
+
+
+@api("DELETE /schemes")
+def remove_scheme(query: SchemeName) -> None:
+    """Remove a scheme, from the next build on."""
+    workspace().ontology.schemes.remove(query.name)
+
+
+@api("GET /requests")
+def requests() -> list[Standing]:
+    """List the books that readers asked for, and whether each is held, on order or on offer."""
+    return workspace().selection.requests.standings()
+
+
+@api("DELETE /requests")
+def clear_requests() -> None:
+    """Forget every request."""
+    workspace().selection.requests.clear()

@@ -1,0 +1,115 @@
+"""Recommendations, and librarians' feedback on them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.errors import NotFoundError
+from ontoshelf.recommend.expansion import PARTS, Expansion
+from ontoshelf.recommend.feedback import Judgement, Verdict
+from ontoshelf.recommend.filters import Filters
+from ontoshelf.recommend.paging import Paging
+from ontoshelf.recommend.results import Assignment, Recommendation
+from ontoshelf.service.api.routing import Api
+from ontoshelf.service.context import workspace
+from ontoshelf.service.parameters import Values, Window
+
+api = Api("search")
+
+
+class Narrowing(Window):
+    limit: int = Field(default=20, ge=1, le=1000)
+    order: Literal["balanced", "relevance"] = Field(
+        default="balanced", description="`balanced` is relevant, recent and varied."
+    )
+    include: Literal["available", "all"] = Field(
+        default="available", description="`all` keeps what is held, ordered or excluded."
+    )
+    kind: Literal["offers", "holdings"] = "offers"
+    year_from: int | None = Field(default=None, ge=0, le=9999)
+    year_to: int | None = Field(default=None, ge=0, le=9999)
+    min_price: float | None = Field(default=None, ge=0, le=1e12)
+    max_price: float | None = Field(default=None, ge=0, le=1e12)
+    publisher: str = Field(default="", description="Any part of the name.")
+    vendor: str = ""
+    language: str = Field(default="", description="Of the books: zh, en and so on.")
+    classes: str = Field(
+        default="", alias="class", description="A class or a range: TP18, TP3-TP39."
+    )
+    depth: int | None = Field(default=None, ge=0, description="The most links to expand along.")
+    off: list[str] = Field(default=[], description=f"Expansions to omit: all, {', '.join(PARTS)}.")
+    without: list[str] = Field(
+        default=[], description="IRIs of subjects to leave out of the expansion."
+    )
+    lang: Literal["zh", "en"] | None = Field(
+        default=None, description="The language of the reasons."
+    )
+
+    def arguments(self) -> tuple[Paging, Filters, Expansion, str | None]:
+        """Those that `recommend` and `similar` share."""
+        everything = self.include == "all"
+        return (
+            Paging(limit=self.limit, offset=self.offset, order=self.order, include_all=everything),
+            Filters(**{name: getattr(self, name) for name in Filters.__slots__}),
+            Expansion(depth=self.depth, off=frozenset(self.off), without=frozenset(self.without)),
+            self.lang,
+        )
+
+
+class Search(Narrowing):
+    q: str = Field(description="A subject, an author or a longer text.", examples=["储能技术"])
+
+
+class Searched(Values):
+    query: str = Field(description="The words that were searched for.")
+
+
+class Feedback(Searched):
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class BookRecord:
+    book: Book
+    subjects: tuple[Assignment, ...]  # as of the last build
+
+
+@api("GET /recommend")
+def recommend(query: Search) -> Recommendation:
+    """Rank the books on a subject, each with its reasons."""
+    return workspace().recommender.recommend(query.q, *query.arguments())
+
+
+@api("POST /recommend")
+def recommend_for_text(form: Search) -> Recommendation:
+    """The same, for a text too long for an address, such as a syllabus."""
+    return recommend(form)
+
+
+@api("GET /books/<id:book>")
+def get_book(book: int) -> BookRecord:
+    """A book that is held, offered or ordered, with the subjects assigned to it."""
+    if not (found := workspace().catalog.get([book]).get(book)):
+        raise NotFoundError(f"There is no book {book}. Take the id from a recommendation.")
+    is_built = workspace().snapshots.latest()
+    return BookRecord(found, workspace().recommender.subjects_of([book])[book] if is_built else ())
+
+
+@api("GET /books/<id:book>/similar")
+def similar(book: int, query: Narrowing) -> Recommendation:
+    """Rank the books that are like this one."""
+    return workspace().recommender.similar(book, *query.arguments())
+
+
+@api("POST /books/<id:book>/feedback")
+def give_feedback(book: int, body: Feedback) -> Judgement:
+    """Say whether a book suits a query. The ranking follows at once."""
+    return workspace().feedback.give(body.query, book, body.verdict)
+
+
+@api("DELETE /books/<id:book>/feedback")
+def withdraw_feedback(book: int, query: Searched) -> None:
+    """Take feedback back."""
+    workspace().feedback.withdraw(query.query, book)

@@ -1,0 +1,1 @@
+"""Imports, crawls and builds, run in the background."""

@@ -1,0 +1,71 @@
+"""The latest jobs. They are kept in files, for an import locks the record while it runs."""
+
+import dataclasses
+import json
+import threading
+from pathlib import Path
+from typing import Any
+
+from ontoshelf.errors import NotFoundError
+from ontoshelf.files import replacing
+from ontoshelf.jsonable import to_json
+from ontoshelf.service.jobs.job import Job, State, now
+
+KEPT = 100
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.RLock()
+        self._jobs = {job.id: job for job in map(_load, sorted(folder.glob("[0-9]*.job")))}
+
+    def all(self) -> list[Job]:
+        """The newest first."""
+        with self._lock:
+            return list(reversed(self._jobs.values()))
+
+    def get(self, job: int) -> Job:
+        if not (found := self._jobs.get(job)):
+            raise NotFoundError(f"There is no job {job}. Only the last {KEPT} are kept.")
+        return found
+
+    def add(self, task: str, name: str, by: str | None) -> Job:
+        with self._lock:
+            number = max(self._jobs, default=0) + 1
+            self._jobs[number] = Job(id=number, task=task, name=name, by=by, created=now())
+            self._save(self._jobs[number])
+            self._prune()
+            return self._jobs[number]
+
+    def update(self, job: int, **changes: Any) -> None:
+        """Progress stays in memory. A job that has ended changes no more."""
+        with self._lock:
+            if self._jobs[job].is_active:
+                self._jobs[job] = dataclasses.replace(self._jobs[job], **changes)
+                if "state" in changes:
+                    self._save(self._jobs[job])
+
+    def report_path(self, job: int) -> Path:
+        return self._path(job).with_suffix(".json")
+
+    def _path(self, job: int) -> Path:
+        return self._folder / f"{job:08}.job"
+
+    def _save(self, job: Job) -> None:
+        self._folder.mkdir(exist_ok=True)
+        with replacing(self._path(job.id)) as draft:
+            draft.write_text(to_json(job), "utf-8")
+
+    def _prune(self) -> None:
+        for job in [job for job in self.all()[KEPT:] if not job.is_active]:
+            del self._jobs[job.id]
+            self._path(job.id).unlink(missing_ok=True)
+            self.report_path(job.id).unlink(missing_ok=True)
+
+
+def _load(path: Path) -> Job:
+    saved = json.loads(path.read_bytes())
+    job = Job(**saved | {"state": State(saved["state"]), "notes": tuple(saved["notes"])})
+    # One that had not ended stopped with the service that ran it.
+    return dataclasses.replace(job, state=State.STOPPED) if job.is_active else job

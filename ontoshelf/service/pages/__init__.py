@@ -1,0 +1,1 @@
+"""The workbench: server-rendered pages over the API's operations."""

@@ -1,0 +1,50 @@
+"""How templates write numbers, dates and names."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import Any
+
+from ontoshelf.kg.subjects import SubjectNode
+from ontoshelf.service.pages import language
+from ontoshelf.text.folding import has_han
+
+
+def number(count: int) -> str:
+    return f"{count:,}"
+
+
+def money(amount: Decimal | None) -> str:
+    return "–" if amount is None else f"{amount:,.2f}"
+
+
+def percent(share: float | Decimal) -> str:
+    return f"{float(share) * 100:.3g}%"
+
+
+def when(moment: object) -> str:
+    """To the minute. The record writes times with a space or a T, in local time or with a zone."""
+    parsed = datetime.datetime.fromisoformat(str(moment))
+    return f"{parsed.astimezone():%Y-%m-%d %H:%M}"
+
+
+def dotted(parts: Iterable[object]) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def name(subject: SubjectNode) -> str:
+    """A learned subject's English synonym is often just an abbreviation, so it keeps its label."""
+    if language.current() == "en" and subject.origin != "learned":
+        return next((text for text in subject.labels if not has_han(text)), subject.label)
+    return subject.label
+
+
+def web_address(url: str) -> str:
+    """Nothing, unless it is safe to link to: an imported page may say javascript:."""
+    return url if re.match(r"https?://", url, re.I) else ""
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    each.__name__: each for each in (number, money, percent, when, dotted, name, web_address)
+}

@@ -1,0 +1,86 @@
+"""Upload a file, check its columns, and import it."""
+
+from flask import Blueprint, render_template, request, url_for
+from werkzeug.wrappers import Response
+
+from ontoshelf.errors import InputError
+from ontoshelf.service.api import imports
+from ontoshelf.service.api.imports import ImportOptions
+from ontoshelf.service.api.routing import uploaded
+from ontoshelf.service.context import settings, uploads
+from ontoshelf.service.pages.language import _
+from ontoshelf.service.pages.links import back, go
+from ontoshelf.service.parameters import Window, from_form
+
+blueprint = Blueprint("imports", __name__)
+COLUMN = "column:"  # before a heading, in the name of the control that picks its field
+
+
+@blueprint.get("/imports")
+def show() -> str:
+    return render_template(
+        "imports/list.html",
+        batches=imports.batches()[::-1],
+        schemes=imports.schemes(),
+        window=from_form(Window, request.args),
+        megabytes=settings().upload_megabytes,
+    )
+
+
+@blueprint.post("/imports")
+def upload() -> Response:
+    file = uploaded()
+    kind = from_form(ImportOptions, request.form).kind
+    return go(url_for(".check", upload=imports.upload(file).id, kind=kind))
+
+
+@blueprint.get("/imports/<upload>")
+def check(upload: str) -> str:
+    options, preview, problem = _options(), None, ""
+    if options.kind in imports.LISTS:
+        try:
+            preview = imports.preview(upload, options)
+        except InputError as error:
+            problem = str(error)
+    return render_template(
+        "imports/check.html",
+        upload=uploads().get(upload),
+        options=options,
+        preview=preview,
+        problem=problem,
+    )
+
+
+@blueprint.post("/imports/<upload>")
+def start(upload: str) -> Response:
+    return go(url_for("jobs.show", job=imports.start_import(upload, _options()).id))
+
+
+@blueprint.post("/batches/<id:batch>/remove")
+def remove_batch(batch: int) -> Response:
+    imports.remove_batch(batch)
+    return back(_("The import is undone."))
+
+
+@blueprint.post("/schemes/remove")
+def remove_scheme() -> Response:
+    imports.remove_scheme(from_form(imports.SchemeName, request.form))
+    return back(_("The scheme is removed, from the next build on."))
+
+
+@blueprint.get("/requests")
+def requests() -> str:
+    window = from_form(Window, request.args)
+    return render_template("imports/requests.html", requests=imports.requests(), window=window)
+
+
+@blueprint.post("/requests/clear")
+def clear_requests() -> Response:
+    imports.clear_requests()
+    return back(_("The requests are cleared."))
+
+
+def _options() -> ImportOptions:
+    chosen = {name: field for name, field in request.values.items() if name.startswith(COLUMN)}
+    columns = {name.removeprefix(COLUMN): field for name, field in chosen.items() if field}
+    return from_form(ImportOptions, request.values, columns=columns)

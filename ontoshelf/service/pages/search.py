@@ -1,0 +1,57 @@
+"""Search for books, and look at one."""
+
+from flask import Blueprint, render_template, request
+from werkzeug.wrappers import Response
+
+from ontoshelf.errors import InputError, NotReadyError
+from ontoshelf.service.api import search, topics
+from ontoshelf.service.context import workspace
+from ontoshelf.service.pages import language
+from ontoshelf.service.pages.links import back
+from ontoshelf.service.pages.selection import latest_draft
+from ontoshelf.service.parameters import from_form
+
+blueprint = Blueprint("search", __name__)
+
+
+@blueprint.get("/search")
+def show() -> str:
+    if not (words := request.args.get("q", "").strip()):
+        ideas = topics.terms(topics.TermFilter(limit=16)).terms
+        return render_template("search/start.html", ideas=ideas, problem="")
+    try:
+        query = from_form(search.Search, request.args, lang=language.current())
+        found = search.recommend(query)
+    except InputError as error:
+        return render_template("search/start.html", ideas=(), problem=str(error))
+    draft = latest_draft()
+    _, selected = (
+        workspace().selection.rows("selected", limit=draft.totals.titles) if draft else (0, [])
+    )
+    return render_template(
+        "search/results.html",
+        query=query,
+        found=found,
+        judgements={each.book: each for each in workspace().feedback.on(words)},
+        has_draft=draft is not None,
+        drafted={row.id for row in selected},
+    )
+
+
+@blueprint.get("/books/<id:book>")
+def book(book: int) -> str:
+    record = search.get_book(book)
+    try:
+        alike = search.similar(book, search.Narrowing(limit=8, lang=language.current())).results
+    except NotReadyError:
+        alike = ()
+    return render_template("search/book.html", record=record, alike=alike)
+
+
+@blueprint.post("/books/<id:book>/feedback")
+def feedback(book: int) -> Response:
+    if request.form.get("verdict"):
+        search.give_feedback(book, from_form(search.Feedback, request.form))
+    else:
+        search.withdraw_feedback(book, from_form(search.Searched, request.form))
+    return back()

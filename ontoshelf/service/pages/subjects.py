@@ -1,0 +1,79 @@
+"""The tree of subjects, and a page for each."""
+
+from flask import Blueprint, render_template, request
+
+from ontoshelf.service.api import review, subjects
+from ontoshelf.service.context import workspace
+from ontoshelf.service.pages import diagrams
+from ontoshelf.service.parameters import from_form
+
+blueprint = Blueprint("subjects", __name__)
+A_LEVEL = 100  # subjects shown at a time
+BOOKS = 10
+
+
+@blueprint.get("/subjects")
+def tree() -> str:
+    if request.args.get("q", "").strip():
+        found = subjects.complete(from_form(subjects.Typed, request.args, limit=A_LEVEL))
+        return render_template("subjects/found.html", entries=found, most=A_LEVEL)
+    return _level("subjects/tree.html")
+
+
+@blueprint.get("/subjects/level")
+def level() -> str:
+    """The part of the tree that a script adds when a branch is opened."""
+    return _level("subjects/level.html")
+
+
+@blueprint.get("/subjects/page")
+def show() -> str:
+    entry = subjects.get_subject(from_form(subjects.Named, request.args))
+    subject, known = entry.subject, workspace().graph.matcher.subjects
+    narrower = subjects.list_subjects(subjects.Level(parent=subject.iri, limit=diagrams.MOST))
+    parents = [known[iri] for iri in subject.parents]
+    # An inferred link takes the reasoner seconds to explain, so that waits for a click.
+    claims = (
+        review.Claim(iri=subject.iri, parent=iri)
+        for iri in subject.parents
+        if iri not in subject.inferred_parents
+    )
+    return render_template(
+        "subjects/subject.html",
+        entry=entry,
+        parents=parents,
+        diagram=diagrams.neighbours(subject, parents, [each.subject for each in narrower.entries]),
+        explanations={claim.parent: review.explain(claim) for claim in claims},
+        mates=[s for s in known.values() if subject.cluster and s.cluster == subject.cluster],
+        books={
+            kind: review.books_under(
+                from_form(review.Shelved, request.args, kind=kind, limit=BOOKS)
+            )
+            for kind in ("offers", "holdings")
+        },
+    )
+
+
+@blueprint.get("/subjects/books")
+def books() -> str:
+    wanted = from_form(review.Shelved, request.args)
+    return render_template(
+        "subjects/books.html",
+        subject=subjects.get_subject(subjects.Named(iri=wanted.iri)).subject,
+        wanted=wanted,
+        found=review.books_under(wanted),
+    )
+
+
+@blueprint.get("/subjects/why")
+def why() -> str:
+    claim = from_form(review.Claim, request.args)
+    subject = subjects.get_subject(subjects.Named(iri=claim.iri)).subject
+    return render_template("subjects/why.html", subject=subject, explanations=review.explain(claim))
+
+
+def _level(template: str) -> str:
+    wanted = from_form(subjects.Level, request.args, limit=A_LEVEL)
+    parent = subjects.get_subject(subjects.Named(iri=wanted.parent)) if wanted.parent else None
+    found = subjects.list_subjects(wanted)
+    return render_template(template, wanted=wanted, parent=parent, found=found)

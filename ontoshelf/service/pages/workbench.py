@@ -1,0 +1,78 @@
+"""Adds the pages to the application, with what all their templates use."""
+
+import secrets
+from importlib.metadata import version
+
+from flask import Flask, Response, request
+from jinja2 import StrictUndefined
+
+from ontoshelf.service import context
+from ontoshelf.service.pages import (
+    account,
+    crawls,
+    formats,
+    home,
+    imports,
+    jobs,
+    language,
+    orders,
+    profiles,
+    query,
+    review,
+    search,
+    selection,
+    subjects,
+    topics,
+)
+from ontoshelf.service.pages.labels import LABELS, label
+from ontoshelf.service.pages.links import here, here_with
+from ontoshelf.service.pages.messages import reworded
+from ontoshelf.service.security import access
+
+MODULES = (
+    home,
+    imports,
+    jobs,
+    search,
+    selection,
+    profiles,
+    orders,
+    subjects,
+    review,
+    topics,
+    crawls,
+    query,
+    account,
+)
+
+
+def register(app: Flask) -> None:
+    # Flask's own cookie only carries a message to the next page.
+    app.secret_key = secrets.token_bytes()
+    app.config.update(SESSION_COOKIE_NAME="ontoshelf_message", SESSION_COOKIE_SAMESITE="Lax")
+    templates = app.jinja_env
+    templates.undefined = StrictUndefined
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.filters.update(formats.FILTERS, reworded=reworded)
+    templates.globals.update(
+        _=language._,
+        spoken=language.current,
+        label=label,
+        labels=LABELS,
+        here=here,
+        here_with=here_with,
+        activity=jobs.activity,
+        signed_in=context.account,
+        is_admitted=access.is_admitted,
+        version=version("ontoshelf"),
+    )
+    for module in MODULES:
+        app.register_blueprint(module.blueprint)
+    app.after_request(_leave_redirect_to_script)
+
+
+def _leave_redirect_to_script(response: Response) -> Response:
+    """If fetch() followed it, the next page would be made twice and its message lost."""
+    if response.status_code == 303 and request.headers.get("Prefer") == "return=minimal":
+        response.status_code = 204
+    return response

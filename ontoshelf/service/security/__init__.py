@@ -1,0 +1,1 @@
+"""The checks that every request passes, and the headers of every response."""

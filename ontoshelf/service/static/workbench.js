@@ -1,0 +1,135 @@
+// Conveniences over pages that work without them. Markup asks for each by a data attribute.
+
+const POLL_MS = 1000;
+const CONTROLS = "button, select, input:not([type=hidden])";
+const on = (type, selector, act) =>
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) act(element, event);
+  });
+const parse = async (response) =>
+  new DOMParser().parseFromString(await response.text(), "text/html");
+
+/** Redraws one element from `page`. Focus stays on its control, or on the one now in its place. */
+function swap(id, page) {
+  const old = document.getElementById(id);
+  const fresh = page.getElementById(id);
+  if (!old || !fresh) return;
+  const focused = document.activeElement;
+  const place = [...old.querySelectorAll(CONTROLS)].indexOf(focused);
+  old.replaceWith(fresh);
+  if (place < 0) return;
+  const target = document.getElementById(focused.id) ?? fresh.querySelectorAll(CONTROLS)[place];
+  target?.focus({ preventScroll: true });
+}
+
+function complain(form, text) {
+  const alert = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+  alert.textContent = text;
+  const cell = form.closest("tr")?.querySelector(".reason, .main");
+  (cell ?? form.querySelector(".buttons")?.parentNode ?? form).append(alert);
+  alert.dataset.complaint = "";
+  alert.scrollIntoView({ block: "nearest" });
+}
+
+// A form is sent from here, so that what was typed outlives a mistake.
+async function send(form, button, region) {
+  const values = new FormData(form, button);
+  const address = form.getAttribute("action"); // form.action may be a control of that name
+  const response = await (button?.formMethod === "get"
+    ? fetch(`${address}?${new URLSearchParams(values)}`)
+    : fetch(address, {
+        method: "POST",
+        body: form.enctype === "multipart/form-data" ? values : new URLSearchParams(values),
+        headers: region ? {} : { Prefer: "return=minimal" },
+      }));
+  if (response.status === 204) return location.assign(response.headers.get("Location"));
+  const page = await parse(response);
+  if (!response.ok || !page.getElementById(region)) {
+    return complain(form, page.getElementById("problem")?.textContent ?? response.statusText);
+  }
+  swap(region, page);
+  swap("activity", page);
+  document.getElementById("messages").replaceChildren(...page.getElementById("messages").children);
+}
+
+let sending = Promise.resolve(); // one at a time, so that the last answer is the newest
+on("submit", "form[method=post]:not([data-download])", (form, event) => {
+  event.preventDefault();
+  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  document.querySelectorAll("[data-complaint]").forEach((each) => each.remove());
+  form.ariaBusy = "true";
+  sending = sending
+    .then(() => send(form, event.submitter, event.submitter?.dataset.swap ?? form.dataset.swap))
+    .catch(() => complain(form, document.body.dataset.unreachable))
+    .finally(() => (form.ariaBusy = null));
+});
+
+on("change", "[data-press]", (control) => document.getElementById(control.dataset.press).click());
+
+on("change", "[data-limit]", (input) => {
+  const isOver = input.files[0]?.size > Number(input.dataset.limit);
+  input.setCustomValidity(isOver ? input.dataset.tooLarge : "");
+  input.reportValidity();
+});
+
+on("input", "input[type=range]", (range) => (range.nextElementSibling.value = range.value));
+
+on("input", "[data-repeat]:last-of-type", (row) => {
+  const blank = row.cloneNode(true);
+  for (const input of blank.querySelectorAll("input")) input.value = input.defaultValue;
+  row.after(blank);
+});
+
+on("keydown", "[data-control-enter]", (area, event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) area.form.requestSubmit();
+});
+
+async function complete(input, event) {
+  const typed = input.value.trim();
+  if (event.isComposing || !typed || typed.length > 40) return;
+  const response = await fetch(`${document.body.dataset.completions}?q=${encodeURIComponent(typed)}`);
+  const entries = response.ok ? await response.json() : [];
+  if (input.value.trim() !== typed) return;
+  input.list.replaceChildren(...entries.map(({ subject, path }) => {
+    const name = subject.labels.find((text) => text.toLowerCase().includes(typed.toLowerCase()));
+    // A label may be shared, as 其他 is, and then only the number tells the classes apart.
+    const isShared = entries.filter((other) => other.subject.label === subject.label).length > 1;
+    const value = (isShared || !name) && subject.notation ? subject.notation : name ?? subject.label;
+    const context = [subject.notation, subject.label, path.length && `‹ ${path.at(-1).label}`];
+    return new Option(context.filter(Boolean).join(" "), value);
+  }));
+}
+on("input", "[list=completions]", complete);
+on("compositionend", "[list=completions]", complete);
+
+async function branches(link, address) {
+  const response = await fetch(address);
+  if (!response.ok || response.redirected) location.assign(link.href);
+  return [...(await parse(response)).body.children];
+}
+
+on("click", "[data-branch]", async (opener, event) => {
+  event.preventDefault();
+  opener.ariaExpanded = String(opener.ariaExpanded !== "true");
+  if (opener.parentNode.querySelector("ul")) return;
+  const list = opener.parentNode.appendChild(document.createElement("ul"));
+  list.append(...(await branches(opener, opener.dataset.branch)));
+});
+
+on("click", "[data-more]", async (link, event) => {
+  event.preventDefault();
+  const items = await branches(link, link.dataset.more);
+  link.parentNode.replaceWith(...items);
+  items[0]?.querySelector("a").focus();
+});
+
+async function poll() {
+  for (const element of document.querySelectorAll("[data-poll]")) {
+    await fetch(element.dataset.poll).then(parse).then((page) => swap(element.id, page), () => {});
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+document.documentElement.classList.add("scripted");
+setTimeout(poll, POLL_MS);

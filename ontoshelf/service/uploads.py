@@ -1,0 +1,62 @@
+"""Files that wait between their upload and their import."""
+
+import re
+import secrets
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from ontoshelf.errors import NotFoundError
+
+KEPT_SECONDS = 24 * 3600
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    id: str
+    name: str
+    size: int
+
+
+class Uploads:
+    """Each has a folder to itself, for a file's name may be its vendor's or its scheme's."""
+
+    def __init__(self, workspace: Path) -> None:
+        self._folder = workspace / "uploads"
+
+    def add(self, name: str, content: IO[bytes]) -> Upload:
+        self._remove_stale()
+        folder = self._folder / secrets.token_hex(8)
+        folder.mkdir(parents=True)
+        with (folder / safe_name(name)).open("wb") as file:
+            shutil.copyfileobj(content, file)
+        return self.get(folder.name)
+
+    def get(self, upload: str) -> Upload:
+        path = self.path(upload)
+        return Upload(upload, path.name, path.stat().st_size)
+
+    def path(self, upload: str) -> Path:
+        if re.fullmatch("[0-9a-f]{16}", upload):
+            for path in (self._folder / upload).glob("*"):
+                return path
+        raise NotFoundError("That file has been imported, or has expired. Upload it again.")
+
+    def remove(self, upload: str) -> None:
+        shutil.rmtree(self.path(upload).parent, ignore_errors=True)
+
+    def _remove_stale(self) -> None:
+        for folder in self._folder.glob("*"):
+            if folder.stat().st_mtime < time.time() - KEPT_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def safe_name(name: str) -> str:
+    """The last part of a name, in a form that every system can store."""
+    name = _UNSAFE.sub("_", re.split(r"[/\\]", name)[-1]).strip(". ")
+    stem, dot, suffix = name.rpartition(".")
+    name = f"{stem[:55]}{dot}{suffix[:8]}" if dot else name[:60] or "upload"
+    return f"_{name}" if PureWindowsPath(name).is_reserved() else name
