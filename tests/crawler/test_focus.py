@@ -85,6 +85,11 @@ def test_lift():
     assert promise.lift(uses, np.array([1.0, 0]), caution=1) == approx([0.25, 0])
 
 
+def test_kin_are_the_other_rows_that_share_a_column():
+    anchors = sparse.csr_array([[1.0, 0], [1, 0], [0, 1]])
+    assert promise.kin_scores(anchors, np.array([4.0, 2, 0])) == approx([0, 2 / 4, 0])
+
+
 def test_a_page_is_not_its_own_evidence():
     pages = sparse.csr_array([[1.0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]])
     likeness = promise.peer_likeness(pages, np.array([1.0, 1, 1, 0]))
@@ -94,4 +99,4 @@ def test_a_page_is_not_its_own_evidence():
 def test_the_topic_gains_the_terms_of_relevant_pages_only():
     pages = sparse.csr_array([[0.0, 1, 0], [0, 0, 1]])
     topic = promise.learn_topic(np.array([1.0, 0, 0]), pages, np.array([1.0, 0]))
-    assert topic / topic[0] == approx([1, 4 / 7, 0])
+    assert topic / topic[0] == approx([1, 1, 0])

@@ -104,7 +104,6 @@ class BestFirst(Frontier):
             page_urls=_numbers(self._pages),
             anchors=self._matrix(np.concatenate(self._anchors), list(map(len, self._anchors))),
             folders=_numbers(self._folders),
-            depths=_numbers(entry.depth for entry in self._rows),
             families=_numbers([*self._families, 0]),
             sources=np.repeat(np.arange(len(pages)), [len(page.targets) for page in pages]),
             targets=targets,

@@ -11,21 +11,19 @@ Numbers = NDArray[np.int64]
 
 # Set on other topics than those that benchmarks/crawl_harvest.py reports.
 WEIGHTS = {
-    "votes": 0.35,  # relevant pages link to it
-    "doubts": -0.22,  # so do irrelevant ones: it is a general page, or in a menu
-    "cocited": 0.4,  # pages linked together with it were relevant
+    "votes": 0.3,  # relevant pages link to it
+    "doubts": -0.2,  # so do irrelevant ones: it is a general page, or in a menu
     "crowd": -0.1,  # it is one link among very many
     "anchor": 1.8,  # its anchor has the topic's words
-    "company": 0.3,  # relevant pages use its anchor's words
+    "company": 0.8,  # relevant pages use its anchor's words
     "commonness": -0.2,  # all pages do
     "detail": 0.12,  # a long anchor names something particular
-    "context": 0.3,  # the words around it are the topic's
-    "likeness": 0.3,  # links worded like it led to relevant pages
+    "context": 0.4,  # the words around it are the topic's
+    "likeness": 0.55,  # links worded like it led to relevant pages
     "folder": 0.6,  # so did links into its folder
-    "nearness": 0.1,  # a seed links to it
 }
-KIN = 0.7  # the weight of the scores of links with kindred anchors
-NEIGHBOURS = 0.3  # the weight of the scores of the links beside it
+KIN = 0.55  # the weight of the scores of links with kindred anchors
+NEIGHBOURS = 0.4  # the weight of the scores of the links beside it
 USUAL_LINKS = 33  # on a page
 
 
@@ -38,7 +36,6 @@ class Evidence:
     page_urls: Numbers  # each page's row in `anchors`
     anchors: sparse.csr_array  # 0 or 1, a row for each URL
     folders: Numbers  # of each URL
-    depths: Numbers  # of each URL
     families: Numbers  # of each term: words that begin alike, such as economy and economics
     sources: Numbers  # for each link, its page
     targets: Numbers  # and its URL
@@ -52,10 +49,10 @@ def promise(evidence: Evidence) -> Vector:
     memberships = evidence.memberships
     rarity = np.sqrt(np.log1p((len(memberships) + 1) / (_column_sums(evidence.pages.sign()) + 1)))
     pages = _unit_rows(evidence.pages.log1p().multiply(rarity).tocsr())
-    asked = _unit(3 * _unit(evidence.phrases) + _unit(evidence.hints * rarity))
+    asked = _unit(4 * _unit(evidence.phrases) + _unit(evidence.hints * rarity))
     topic = learn_topic(asked, pages, memberships)
     likeness = pages @ asked + peer_likeness(pages, memberships)
-    relevance = 0.6 * _scaled(likeness, 0.85) + 0.4 * _scaled(memberships, 1)
+    relevance = 0.7 * _scaled(likeness, 0.85) + 0.3 * _scaled(memberships, 1)
     signs = _link_signs(evidence, topic, relevance) | _url_signs(evidence, pages, topic, relevance)
     scores: Vector = np.asarray(sum(weight * signs[name] for name, weight in WEIGHTS.items()))
     scores += NEIGHBOURS * _neighbours(evidence, scores)
@@ -68,7 +65,7 @@ def learn_topic(asked: Vector, pages: sparse.csr_array, memberships: Vector) -> 
     """Rocchio's feedback: adds the terms that set relevant pages apart from the others."""
     telling = np.maximum(pages.T @ (memberships - memberships.mean()), 0)
     trust = len(memberships) / (len(memberships) + 5)
-    return _unit(asked + 2 * trust * _unit(telling))
+    return _unit(asked + 3.5 * trust * _unit(telling))
 
 
 def peer_likeness(pages: sparse.csr_array, memberships: Vector) -> Vector:
@@ -101,18 +98,7 @@ def _link_signs(evidence: Evidence, topic: Vector, relevance: Vector) -> dict[st
         "doubts": np.log1p(_link_total(evidence, (1 - source) ** 2)),
         "crowd": _link_mean(evidence, np.log((siblings + 1) / USUAL_LINKS)),
         "context": context,
-        "cocited": _cocited(evidence, siblings, relevance),
     }
-
-
-def _cocited(evidence: Evidence, siblings: Numbers, relevance: Vector) -> Vector:
-    """The excess relevance of the fetched pages that the same pages link to."""
-    shape = (len(evidence.folders), len(relevance))
-    places = (evidence.targets, evidence.sources)
-    citers = _unit_rows(sparse.csr_array((1 / np.sqrt(siblings + 5), places), shape))
-    fetched = citers[evidence.page_urls]
-    excess = citers @ (fetched.T @ (relevance - relevance.mean()))
-    return np.asarray(excess / (citers @ _column_sums(fetched) + 1))
 
 
 def _neighbours(evidence: Evidence, scores: Vector) -> Vector:
@@ -148,7 +134,6 @@ def _url_signs(
         "commonness": anchors @ spread / np.maximum(length, 1),
         "detail": np.log1p(np.minimum(length, 5)),
         "likeness": anchors @ lift(anchors[fetched], relevance, 1),
-        "nearness": (evidence.depths <= 1).astype(float),
         "folder": folders @ lift(folders[fetched], relevance, 2),
     }
 
