@@ -25,9 +25,9 @@ reviews showing taking used using
 _FRAMES = """
 advances al appendix approaches aspect aspects author authors bibliography book books chapter
 chapters conclusion conclusions contents edition editions editor editors essays etc example
-examples fundamentals guide handbook introduction isbn issue issues kind kinds lot lots overview
-part parts preface preliminaries proceedings reader readers section sections summary textbook today
-topic topics type types variety volume volumes way ways
+examples fundamentals guide handbook introduction isbn issue issues kind kinds lot lots others
+overview part parts preface preliminaries proceedings reader readers section sections summary
+textbook today topic topics type types variety volume volumes way ways
 """
 _FOREIGN = "das de del der des die du ein eine et für im la le les mit und von zu zur"
 BREAKERS = _words(_QUALIFIERS + _VERBS + _FRAMES + _FOREIGN)
@@ -39,13 +39,14 @@ attention background basis beginning benefit case category cause century challen
 collection combination concept condition consequence context contribution country course day decade
 definition degree description detail difference discipline discussion effort emphasis end event
 evidence example experience expert fact factor feature figure focus form foundation framework
-future goal graduate idea impact importance increase individual influence insight instance interest
-item lack level line link list location majority meaning member month name need note opportunity
-origin page paper people percent period person perspective place point position practice
-practitioner presence principle problem professional project property purpose question range reason
-reference region relationship report research researcher result review role scale scholar scope
-sense side situation size solution source specialist stage step student subject success survey task
-term text theme thing time tool trend understanding unit use value version view week word work year
+future goal graduate idea impact importance increase individual influence inhabitant insight
+instance interest item lack level line link list location majority meaning member month name need
+note opportunity origin page paper people percent period person perspective place point position
+practice practitioner presence principle problem professional project property purpose question
+range reason reference region relationship report research researcher result review role scale
+scholar scope sense side situation size solution source specialist stage step student subject
+success survey task term text theme thing time tool trend understanding unit use value version view
+week word work year
 """)
 
 # These say nothing of a subject either, but are in many a name: graph theory, spectral method.
@@ -68,10 +69,11 @@ SUBJECT_ENDINGS = tuple(_words("ism law policy management history learning compu
 
 # Plurals that no rule finds, and words that only look like plurals.
 _IRREGULAR = """
-algae:alga analyses:analysis bacteria:bacterium children:child crises:crisis criteria:criterion
-feet:foot fungi:fungus hypotheses:hypothesis indices:index larvae:larva matrices:matrix men:man
-mice:mouse mitochondria:mitochondrion nuclei:nucleus phenomena:phenomenon spectra:spectrum
-teeth:tooth vertices:vertex women:woman
+algae:alga analyses:analysis bacteria:bacterium characteristics:characteristic children:child
+crises:crisis criteria:criterion critics:critic fabrics:fabric feet:foot fungi:fungus
+hypotheses:hypothesis indices:index larvae:larva matrices:matrix men:man mice:mouse
+mitochondria:mitochondrion nuclei:nucleus phenomena:phenomenon republics:republic spectra:spectrum
+teeth:tooth topics:topic vertices:vertex women:woman
 """
 SINGULARS = dict(pair.split(":") for pair in _IRREGULAR.split()) | {
     word: word for word in _words("arms customs goods humanities means news series species")

@@ -1,5 +1,6 @@
 """Chooses a corpus's terms from its tally."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -15,7 +16,8 @@ from ontoshelf.topics.terms.tally import Tally
 from ontoshelf.topics.terms.wording import MOST_FROM_ENDING, MOST_FROM_FORM, Wording, from_ending
 
 MOST_SYNONYMS = 5
-_CAPITAL = re.compile(rf"(?:^|(?<= )(?=..))[A-ZÀ-Þ][^ {HAN}]*$")  # but not vitamin E
+# A capital on the last word, unless that is a letter after an ordinary word: vitamin E.
+_CAPITAL = re.compile(rf"(?:^|(?<= )(?=..))[A-ZÀ-Þ][^ {HAN}]*(?: [A-Z])?$")
 _BEFORE_HAN = re.compile(rf"([a-z][a-z+#]+)[{HAN}]")
 
 
@@ -69,7 +71,8 @@ def _is_name(spellings: dict[str, int]) -> bool:
 
 def _used_in_chinese(keys: list[str]) -> set[str]:
     """Foreign words that begin several Chinese phrases, as Python does."""
-    begun = Counter(match[1] for key in keys if (match := _BEFORE_HAN.match(key)))
+    matches = map(_BEFORE_HAN.match, itertools.filterfalse(str.isascii, keys))
+    begun = Counter(match[1] for match in matches if match)
     return {word for word, phrases in begun.items() if phrases >= 3}
 
 

@@ -40,7 +40,7 @@ _BY_ENGLISH_ENDING = {"ly": "x", "ed": "b", "ing": "v"} | dict.fromkeys(
     ("al", "ic", "ous", "ive", "ble", "ar"), "a"
 )
 _WORD = re.compile(r"[^\W\d_]")
-_TURN_OF_SPEECH = re.compile("^不可..|[哪这那]..|[于了着的]$|..来$")
+_TURN_OF_SPEECH = re.compile("^不可..|[哪这那]..|^[各该某]..|[于了着的]$|..来$")
 _LONGEST_WORD = 24  # beyond it, words have run together
 _COMMON = 5.0  # per million: the tags of rarer Chinese words are often wrong
 _RARE = 2.0
@@ -83,7 +83,8 @@ def _is_filler(word: str) -> bool:
     """The dictionary lists many a pair of empty words as one: 深入研究, 充分利用."""
     halves = {word[:2], word[2:]}
     breakers = halves & chinese_words.BREAKERS
-    return bool(breakers) and halves - breakers <= chinese_words.GENERIC
+    is_empty = bool(breakers) and halves - breakers <= chinese_words.GENERIC
+    return is_empty or word[2:] in chinese_words.FRAMES
 
 
 def _chinese_role(word: str) -> str:

@@ -58,7 +58,7 @@ def test_a_field_named_once_is_found():
 
 
 def test_english_subjects_without_people_or_everyday_words():
-    text = "John Smith used a support vector machine in the morning. It gave a letter to the city."
+    text = "John Smith and Donald E. Knuth used a support vector machine in the morning."
     assert set(terms(*[text] * 6)) == {"support vector machine"}
 
 
