@@ -5,7 +5,7 @@ from collections.abc import Mapping
 THRESHOLD = 0.25  # the default membership at which a page is on the topic
 
 
-def term_membership(count: int, length: int) -> float:
+def term_membership(count: float, length: int) -> float:
     """How far a text of `length` terms is about one that it uses `count` times.
 
     Three uses in 500 terms make a half. Further uses add less and less.

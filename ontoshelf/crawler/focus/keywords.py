@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
-from ontoshelf.crawler.focus.fuzzy import complement
-from ontoshelf.crawler.focus.wording import spelling
+from ontoshelf.crawler.focus.fuzzy import complement, term_membership
+from ontoshelf.crawler.focus.wording import Wording, literal, spelling
 from ontoshelf.errors import InputError
 from ontoshelf.text.folding import has_han
 
 Operator = Literal["and", "or", "not"]
+RELATED = 0.25  # what another word with the same stem counts for: universe, for university
 MOST_TOKENS = 200
 _TOKEN = re.compile(r'["“”][^"“”]*["“”]|[(),;、]|[^\s(),;、]+')
 _OPERATORS = {
@@ -27,9 +28,16 @@ _OPERATORS = {
 class Phrase:
     text: str
     spelling: str
+    literal: str
 
-    def degree(self, membership: Callable[[str], float]) -> float:
-        return membership(self.spelling)
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(text, spelling(text), literal(text))
+
+    def degree(self, page: Wording) -> float:
+        stemmed = page.spelling.count(self.spelling)
+        exact = page.literal.count(self.literal) if stemmed else 0
+        return term_membership(exact + RELATED * max(0, stemmed - exact), page.length)
 
     def wanted(self, negated: bool = False) -> Iterator[str]:
         if not negated:
@@ -41,9 +49,9 @@ class Combination:
     operator: Operator
     operands: tuple["Keyword", ...]
 
-    def degree(self, membership: Callable[[str], float]) -> float:
+    def degree(self, page: Wording) -> float:
         """Fuzzy AND is the least of its operands, and OR the greatest."""
-        degrees = [operand.degree(membership) for operand in self.operands]
+        degrees = [operand.degree(page) for operand in self.operands]
         if self.operator == "not":
             return complement(degrees[0])
         return min(degrees) if self.operator == "and" else max(degrees)
@@ -78,7 +86,7 @@ def _tokens(text: str) -> list[str | Phrase]:
     for token in [*_TOKEN.findall(unicodedata.normalize("NFKC", text).strip(" ,;、")), ")"]:
         operator = _OPERATORS.get(token.lower())
         if words and (operator or token[0] in '"“' or has_han(words[-1]) or has_han(token)):
-            found.append(Phrase(" ".join(words), spelling(" ".join(words))))
+            found.append(Phrase.of(" ".join(words)))
             words = []
         if operator:
             found.append(operator)

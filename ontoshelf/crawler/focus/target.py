@@ -1,8 +1,7 @@
 """What a crawl looks for, and how far a page belongs to it."""
 
-import functools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -43,21 +42,17 @@ class Target:
         self._vetoes = [keyword for keyword in parsed if keyword not in wanted]
         self._keywords = [(keyword, rank_weight(rank)) for rank, keyword in enumerate(wanted)]
         for name, weight in subject.names.items():
-            if spelled := spelling(name):
-                self._keywords.append((grammar.Phrase(name, spelled), weight))
+            if (phrase := grammar.Phrase.of(name)).spelling:
+                self._keywords.append((phrase, weight))
         self._samples = [Counter(terms_of(sample)) for sample in samples]
         self._words = subject.words
         self._sets = [_fuzzy_set(counts) for counts in self._samples]
         self._sets.append({spelling(word): weight for word, weight in subject.words.items()})
 
     def membership(self, page: Wording) -> float:
-        @functools.cache
-        def degree(phrase: str) -> float:
-            return term_membership(page.spelling.count(phrase) if phrase else 0, page.length)
-
-        degrees = [weight * keyword.degree(degree) for keyword, weight in self._keywords]
-        degrees += [closeness(terms, {t: degree(t) for t in terms}) for terms in self._sets]
-        return min([max(degrees), *(veto.degree(degree) for veto in self._vetoes)])
+        degrees = [weight * keyword.degree(page) for keyword, weight in self._keywords]
+        degrees += [closeness(terms, _among(terms, page)) for terms in self._sets]
+        return min([max(degrees), *(veto.degree(page) for veto in self._vetoes)])
 
     def phrases(self) -> dict[str, float]:
         """The phrases asked for, with their weights."""
@@ -73,3 +68,8 @@ def _fuzzy_set(counts: Counter[str]) -> dict[str, float]:
     length = counts.total()
     leading = sorted(counts, key=lambda term: (-counts[term], -len(term)))[:SAMPLE_TERMS]
     return {spell_terms([term]): term_membership(counts[term], length) for term in leading}
+
+
+def _among(terms: Iterable[str], page: Wording) -> dict[str, float]:
+    """The page as a fuzzy set over these terms."""
+    return {term: term_membership(page.spelling.count(term), page.length) for term in terms if term}

@@ -1,6 +1,7 @@
 """A page's words, in the forms that relevance and the frontier work on."""
 
 import functools
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -13,11 +14,13 @@ MOST_TERMS = 200
 TITLE_WEIGHT = 3
 OPENING = 100  # the words that say what a page is about, and so count three times
 FIRST_HAN = "\u3400"
+_PLURAL = re.compile(r"s (?<!ics )(?<!ss )")
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
     spelling: str  # the title and the text, in which to count phrases
+    literal: str  # the same without stemming
     length: int  # in terms
     terms: dict[str, int]  # the most frequent
     anchors: list[str]  # for each link, its terms with spaces between
@@ -33,6 +36,7 @@ def wording_of(document: Document) -> Wording:
         counts.update(" ".join(anchors).split())
     return Wording(
         spelling=_spelling(title + text),
+        literal=_literal(title + text),
         length=len(terms),
         terms=dict(counts.most_common(MOST_TERMS)),
         anchors=anchors,
@@ -43,6 +47,11 @@ def wording_of(document: Document) -> Wording:
 def spelling(text: str) -> str:
     """Text in which a phrase is found by plain search, however Chinese happens to be segmented."""
     return _spelling(tokens(text))
+
+
+def literal(text: str) -> str:
+    """As `spelling`, but only plurals are folded, so that physics stays apart from physical."""
+    return _literal(tokens(text))
 
 
 def terms_of(text: str) -> list[str]:
@@ -56,6 +65,10 @@ def spell_terms(terms: list[str]) -> str:
 
 def _spelling(words: list[str]) -> str:
     return spell_terms(stems(words))
+
+
+def _literal(words: list[str]) -> str:
+    return _PLURAL.sub(" ", spell_terms(words).replace("ies ", "y "))
 
 
 def _terms(words: list[str]) -> list[str]:
