@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,11 @@ from ontoshelf.indexing import neighbours
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.catalogued import Catalogued
 from ontoshelf.indexing.classifier import Classifier
+from ontoshelf.indexing.fields import SUMMARY_LENGTH, fields, text_fields
 from ontoshelf.indexing.mentions import Mentions
 from ontoshelf.indexing.postings import Entries
 from ontoshelf.indexing.subjects import Subjects
-from ontoshelf.indexing.vectors import SUMMARY_LENGTH, Vectorizer, fields, text_fields, unit_rows
+from ontoshelf.indexing.vectors import Vectorizer, unit_rows
 
 IN_TITLE, IN_SUMMARY = 0.75, 0.4
 SUREST_GUESS = 0.95  # a cataloguer's 1.0 outranks every guess
@@ -85,9 +87,16 @@ def uncatalogued(book: Book, source: Source) -> bool:
 
 class Assigner:
     def __init__(self, subjects: Subjects, teachers: Teachers) -> None:
-        self._catalogued = Catalogued(subjects)
-        self._mentions = Mentions(subjects)
+        self._subjects = subjects
         self._teachers = teachers
+
+    @cached_property
+    def _catalogued(self) -> Catalogued:
+        return Catalogued(self._subjects)
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        return Mentions(self._subjects)
 
     def assign(self, books: Sequence[Book], thorough: bool) -> dict[Source, Entries]:
         """All that can be told from each book alone. `thorough` is for books to be ranked."""

@@ -10,8 +10,9 @@ from scipy import sparse
 
 from ontoshelf.indexing import arrays
 from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.fields import Fields
 from ontoshelf.indexing.tree import Tree
-from ontoshelf.indexing.vectors import Fields, Vectorizer
+from ontoshelf.indexing.vectors import Vectorizer
 
 STEEPNESS = 3.0  # a margin of 1 is a chance of 0.95
 RIVALRY, NO_CHILD, FROM_BENEATH = 6.0, 0.005, 0.3

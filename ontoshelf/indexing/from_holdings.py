@@ -15,15 +15,16 @@ from ontoshelf.indexing import svm
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.catalogued import Catalogued
 from ontoshelf.indexing.classifier import Classifier
+from ontoshelf.indexing.fields import fields, text_fields
 from ontoshelf.indexing.subjects import Subjects
-from ontoshelf.indexing.vectors import Vectorizer, fields, text_fields, unit_rows
+from ontoshelf.indexing.vectors import Vectorizer, unit_rows
 from ontoshelf.progress import Progress
 
 MOST_BOOKS = 150_000
 FEWEST_EXAMPLES = 3
 BOOKS_A_SUBJECT = 15  # so that a large catalogue teaches more subjects than a small one
 FEWEST_SUBJECTS = 500
-CAPTIONS = 1.2  # how much the captions at and beneath a class add to what its books teach
+CAPTIONS = 2.0  # how much the captions at and beneath a class add to what its books teach
 
 
 @dataclass(frozen=True)

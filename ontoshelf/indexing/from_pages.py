@@ -13,9 +13,10 @@ from ontoshelf.crawler.page import Page
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.indexing import svm
 from ontoshelf.indexing.classifier import Classifier
+from ontoshelf.indexing.fields import text_fields
 from ontoshelf.indexing.mentions import Mentions
 from ontoshelf.indexing.subjects import Subjects
-from ontoshelf.indexing.vectors import Vectorizer, text_fields
+from ontoshelf.indexing.vectors import Vectorizer
 from ontoshelf.progress import Progress
 from ontoshelf.text.segment import sentences
 

@@ -12,9 +12,9 @@ from ontoshelf.catalog.book import Book
 from ontoshelf.catalog.classmark import stem
 from ontoshelf.indexing import arrays, keys
 from ontoshelf.indexing.assigning import Assigner, Source, uncatalogued
+from ontoshelf.indexing.fields import SUMMARY_LENGTH, class_names
 from ontoshelf.indexing.postings import Entries, Postings
 from ontoshelf.indexing.shelf import NAMES
-from ontoshelf.indexing.vectors import SUMMARY_LENGTH, class_names
 from ontoshelf.indexing.words import index_words
 from ontoshelf.text.folding import fold, language
 

@@ -11,7 +11,7 @@ from scipy import sparse
 from ontoshelf.indexing.arrays import Array, batches, best
 from ontoshelf.progress import Progress
 
-COST = 0.4
+COST = 0.6
 RIVALS, FEWEST_RIVALS = 8, 150  # for each example; and in all
 MOST_EXAMPLES = 3000
 SMALLEST_WEIGHT = 0.02

@@ -1,7 +1,5 @@
-"""Books as TF-IDF vectors."""
+"""TF-IDF vectors."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,70 +8,13 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from ontoshelf.catalog import classmark
-from ontoshelf.catalog.book import Book
-from ontoshelf.indexing import arrays, keys
+from ontoshelf.indexing import arrays
 from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.fields import Fields
 from ontoshelf.indexing.keys import Bag
-from ontoshelf.text.folding import fold, has_han
 
 MOST_KEYS = 400_000
-SUMMARY_LENGTH = 2000
-# The length of each field's part of a vector. Title and summary share their keys.
-TITLE, SUMMARY, PEOPLE, IMPRINT, CLASSES, PHRASING = 1.0, 1.6, 0.5, 0.35, 0.6, 0.35
 SQUARED_LENGTH = 1.5
-_ROLE = re.compile(r"\s*等?(主编|编著|编写|编译|著|编|译|等)$")
-_TITLE_BREAK = re.compile(r" ?[:.(—)]+ ?")
-
-Fields = list[tuple[float, Bag]]
-
-
-def fields(books: Sequence[Book]) -> Fields:
-    titles = [" / ".join((book.full_title, book.series, *book.subjects)) for book in books]
-    summaries = [book.summary[:SUMMARY_LENGTH] for book in books]
-    return [
-        (TITLE, keys.grams(titles)),
-        (SUMMARY, keys.grams(summaries)),
-        (PEOPLE, keys.names([_people(book.author) for book in books])),
-        (IMPRINT, keys.names([_imprint(book) for book in books])),
-        (CLASSES, keys.names([class_names(book.classes) for book in books])),
-        (PHRASING, keys.names([_phrasing(book.full_title) for book in books])),
-    ]
-
-
-def text_fields(texts: Sequence[str]) -> Fields:
-    return [(1.0, keys.grams(texts))]
-
-
-def class_names(numbers: Sequence[str]) -> set[str]:
-    """Each number and those above it, but for the main class, which says too little."""
-    whole = {f"class {number.partition('/')[0]}" for number in numbers}
-    return whole | {f"class {above}" for n in numbers for above in classmark.ancestors(n)[1:]}
-
-
-def _people(author: str) -> list[str]:
-    folded = fold(author)
-    parts = re.split(r'[\s,;、/"]+' if has_han(folded) else ";", folded)
-    return [f"by {name}" for part in parts if (name := _ROLE.sub("", part).strip())]
-
-
-def _imprint(book: Book) -> list[str]:
-    """A publisher keeps to its fields, and both fields and headings change with the years."""
-    publisher = [f"from {fold(book.publisher)}"] if book.publisher else []
-    if not book.year:
-        return publisher
-    decade = f"in {book.year // 10}x"
-    return [f"in {book.year}", decade, *publisher, *(f"{name} {decade}" for name in publisher)]
-
-
-def _phrasing(title: str) -> list[str]:
-    """A Chinese title ends in its head word (史, 技法), and its parts may name a series."""
-    parts = [part for part in _TITLE_BREAK.split(fold(title)) if part]
-    if not parts or not has_han(title):
-        return []
-    main = parts[0]
-    ends = [f"ends {main[-length:]}" for length in (1, 2, 3)]
-    return [f"starts {main[:2]}", *ends, *(f"part {part}" for part in parts)]
 
 
 def idf(frequency: Array, size: int) -> Array:

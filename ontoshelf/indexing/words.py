@@ -7,8 +7,8 @@ import numpy as np
 from ontoshelf.catalog.book import Book
 from ontoshelf.indexing import keys
 from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.fields import SUMMARY_LENGTH
 from ontoshelf.indexing.postings import Entries
-from ontoshelf.indexing.vectors import SUMMARY_LENGTH
 
 HEADINGS, TITLE, PEOPLE, SERIES, SUMMARY, PUBLISHER = 1.0, 0.95, 0.8, 0.7, 0.95, 0.5
 SHORT_TITLE, USUAL_SUMMARY = 7, 250  # keys

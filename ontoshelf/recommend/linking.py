@@ -11,9 +11,9 @@ from ontoshelf.catalog.book import Book
 from ontoshelf.indexing.arrays import Array, best
 from ontoshelf.indexing.assigning import Source, compete
 from ontoshelf.indexing.catalogued import compact
+from ontoshelf.indexing.fields import fields, text_fields
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.keys import grams
-from ontoshelf.indexing.vectors import fields, text_fields
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.recommend.query import Words
 

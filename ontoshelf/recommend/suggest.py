@@ -13,9 +13,9 @@ from ontoshelf.catalog.readers.entry import Reading
 from ontoshelf.errors import InputError
 from ontoshelf.indexing.arrays import Array, batches, best
 from ontoshelf.indexing.assigning import Source, mentioned
+from ontoshelf.indexing.fields import fields
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.mentions import Mentions
-from ontoshelf.indexing.vectors import fields
 from ontoshelf.progress import Progress
 
 VOCABULARIES = ("classes", "headings")

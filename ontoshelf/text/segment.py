@@ -27,6 +27,12 @@ def tokens(text: str) -> list[str]:
     return found
 
 
+def tagged(folded: str) -> list[tuple[str, str]]:
+    """Chinese words, each with its part of speech."""
+    found: list[tuple[str, str]] = rjieba.tag(folded) if folded else []
+    return found
+
+
 def words(text: str) -> list[str]:
     """The words that carry meaning, stemmed."""
     return stems([token for token in tokens(text) if token not in STOPWORDS])

@@ -5,8 +5,9 @@ from scipy import sparse
 from ontoshelf.indexing import neighbours, svm
 from ontoshelf.indexing.assigning import NO_SUBJECT, compete
 from ontoshelf.indexing.classifier import in_tree
+from ontoshelf.indexing.fields import text_fields
 from ontoshelf.indexing.tree import Tree
-from ontoshelf.indexing.vectors import Vectorizer, text_fields
+from ontoshelf.indexing.vectors import Vectorizer
 from ontoshelf.progress import Progress
 
 TREE = Tree(np.array([2, 2, -1, -1, 0]))  # 2 has the children 0 and 1, and 0 has 4

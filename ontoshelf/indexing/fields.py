@@ -1,0 +1,85 @@
+"""What a classifier reads of a book: its fields, each as keys and a weight."""
+
+import re
+from collections.abc import Sequence
+
+from ontoshelf.catalog import classmark
+from ontoshelf.catalog.book import Book
+from ontoshelf.indexing import keys
+from ontoshelf.indexing.keys import Bag
+from ontoshelf.text.folding import fold, has_han
+from ontoshelf.text.segment import tagged
+
+SUMMARY_LENGTH = 2000
+# The length of each field's part of a vector. Title and summary share their keys.
+TITLE, SUMMARY, PEOPLE, IMPRINT, CLASSES = 1.0, 1.6, 0.55, 0.35, 0.6
+WORDS, PHRASING, FORM = 0.5, 0.35, 0.3
+LONGEST_CHINESE_NAME = 3
+_ROLE = re.compile(r"\s*等?(主编|编著|编写|编译|著|编|译|等)$")
+_TITLE_BREAK = re.compile(r" ?[:.(—)]+ ?")
+
+Fields = list[tuple[float, Bag]]
+
+
+def fields(books: Sequence[Book]) -> Fields:
+    titles = [" / ".join((book.full_title, book.series, *book.subjects)) for book in books]
+    chinese = [fold(book.full_title) if has_han(book.title) else "" for book in books]
+    words = list(map(tagged, chinese))
+    people = [_people(book.author) for book in books]
+    return [
+        (TITLE, keys.grams(titles)),
+        (SUMMARY, keys.grams([book.summary[:SUMMARY_LENGTH] for book in books])),
+        (PEOPLE, keys.names([[f"by {name}" for name in names] for names in people])),
+        (IMPRINT, keys.names([_imprint(book) for book in books])),
+        (CLASSES, keys.names([class_names(book.classes) for book in books])),
+        (WORDS, keys.names([[f"word {w}" for w, _ in some if len(w) > 1] for some in words])),
+        (PHRASING, keys.names(list(map(_phrasing, chinese)))),
+        (FORM, keys.names(list(map(_form, words, people)))),
+    ]
+
+
+def text_fields(texts: Sequence[str]) -> Fields:
+    return [(1.0, keys.grams(texts))]
+
+
+def class_names(numbers: Sequence[str]) -> set[str]:
+    """Each number and those above it, but for the main class, which says too little."""
+    whole = {f"class {number.partition('/')[0]}" for number in numbers}
+    return whole | {f"class {above}" for n in numbers for above in classmark.ancestors(n)[1:]}
+
+
+def _people(author: str) -> list[str]:
+    folded = fold(author)
+    parts = re.split(r'[\s,;、/"]+' if has_han(folded) else ";", folded)
+    return [name for part in parts if (name := _ROLE.sub("", part).strip())]
+
+
+def _imprint(book: Book) -> list[str]:
+    """A publisher keeps to its fields, and both fields and headings change with the years."""
+    publisher = [f"from {fold(book.publisher)}"] if book.publisher else []
+    if not book.year:
+        return publisher
+    decade = f"in {book.year // 10}x"
+    return [f"in {book.year}", decade, *publisher, *(f"{name} {decade}" for name in publisher)]
+
+
+def _phrasing(title: str) -> list[str]:
+    """A Chinese title ends in its head word (史, 技法), and its parts may name a series."""
+    if not (parts := [part for part in _TITLE_BREAK.split(title) if part]):
+        return []
+    main = parts[0]
+    ends = [f"ends {main[-length:]}" for length in (1, 2, 3)]
+    return [f"starts {main[:2]}", *ends, *(f"part {part}" for part in parts)]
+
+
+def _form(words: list[tuple[str, str]], people: list[str]) -> list[str]:
+    """What holds for words and names never seen before: a person in a title suggests a life, and
+    a long name is a foreigner's or an institution's."""
+    found = [f"tag {tag}" for _, tag in words]
+    if words and people:
+        first = people[0]
+        found += [f"{min(len(people), 3)} people", f"name of {min(len(first), 6)}"]
+        found += [f"name has {first[0]}"]
+        if len(first) > LONGEST_CHINESE_NAME:
+            found += [f"name has {first[at : at + 2]}" for at in range(len(first))]
+    return found
