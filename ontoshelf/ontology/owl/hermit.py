@@ -19,8 +19,10 @@ from ontoshelf.ontology.rdf import Statement, flatten, ntriples
 _ALIAS = "http://ontoshelf.invalid/e#n"
 _PLAIN_PATH = re.compile(r"[\w./\\:~-]+", re.ASCII)
 # A short run is mostly start-up, which the quick compiler and the simple collector halve.
-_JAVA_OPTIONS = "-Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData"
-_QUICK_START = "-XX:TieredStopAtLevel=1"
+_JAVA_OPTIONS = (
+    "-Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 "
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
+)
 
 # HermiT can skip its input and still succeed, so each run must find `narrow` beneath `broad`.
 _NARROW, _BROAD, _HEAD, _PART, _WHOLE = (f"urn:ontoshelf:proof:{n}" for n in range(5))
@@ -67,27 +69,26 @@ class Hermit:
         return found
 
     def _run(self, triples: str, aliases: dict[str, str]) -> str | None:
-        options = f"{_JAVA_OPTIONS} {_QUICK_START} -XX:SelfDestructTimer={self.minutes}"
+        options = f"{_JAVA_OPTIONS} -XX:SelfDestructTimer={self.minutes}"
         with tempfile.TemporaryDirectory(dir=plain_temporary_folder()) as folder:
             done = subprocess.run(
                 [sys.executable, "-P", "-X", "utf8", hermit_process.__file__],
-                input=triples,
+                input=triples.encode(),
                 capture_output=True,
-                encoding="utf-8",
-                errors="replace",
                 env=os.environ | {"TMPDIR": folder, "JAVA_TOOL_OPTIONS": options},
             )
+        errors = done.stderr.decode(errors="replace")
         if done.returncode == hermit_process.INCONSISTENT:
             return None
-        if "self-destruct" in done.stderr:
+        if "self-destruct" in errors:
             raise LimitError(
                 f"The reasoner was stopped after {self.minutes} minutes. Raise reasoner_minutes "
                 "in ontoshelf.toml, or remove the scheme that it cannot classify."
             )
         if done.returncode:
-            reason = _reason(done.stderr, aliases)
+            reason = _reason(errors, aliases)
             raise BuildError(f"The reasoner failed: {reason}. Correct that, and import it again.")
-        return done.stdout
+        return done.stdout.decode()
 
 
 def plain_temporary_folder() -> str:

@@ -90,4 +90,7 @@ def _decision(row: sqlite3.Row) -> Decision:
 
 def _signature(by: str | None) -> tuple[str, str]:
     now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
-    return tidy(by or "") or getpass.getuser(), now
+    try:
+        return tidy(by or "") or getpass.getuser(), now
+    except (KeyError, OSError):  # as in a container
+        raise InputError("The system does not know who you are. Give a name with --by.") from None
