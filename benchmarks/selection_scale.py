@@ -10,6 +10,7 @@ librarian runs, from a cold start, with no earlier check to reuse.
 import csv
 import gzip
 import json
+import os
 import random
 import subprocess
 import sys
@@ -66,9 +67,10 @@ def fill(workspace, data):
 
 def timed(name, workspace, *words):
     command = [sys.executable, "-m", "ontoshelf", "-w", workspace.folder, *words, "--json"]
-    start = time.perf_counter()
+    start, before = time.perf_counter(), sum(os.times()[2:4])
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True)
-    print(f"{name}: {time.perf_counter() - start:.1f} s", flush=True)
+    cpu = sum(os.times()[2:4]) - before
+    print(f"{name}: {time.perf_counter() - start:.1f} s ({cpu:.1f} s of CPU)", flush=True)
     return json.loads(done.stdout)
 
 
