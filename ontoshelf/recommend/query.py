@@ -35,8 +35,9 @@ class Words:
         return cls(text, found[kept], weights[kept] / enough, is_phrase)
 
     def match(self, shelf: Shelf) -> Array:
-        """From 0 to 1 for each book. Squared, since half of a phrase is seldom half its subject."""
+        """From 0 to 1 for each book. Half of a phrase is seldom half its subject, whereas a
+        description is met by any good share of its words."""
         covered = shelf.words.sums(self.keys, self.weights, len(shelf))
-        matched: Array = (covered / covered.max(initial=1)) ** 2
+        matched: Array = covered**2 if self.is_phrase else np.tanh(covered) ** 1.5
         matched[matched < FAINTEST] = 0
         return matched

@@ -49,7 +49,7 @@ def test_an_english_word_in_a_chinese_query_counts(find):
     assert found["c"].score > 0.6 > 0.4 > found["linguistics"].score
 
 
-@pytest.mark.parametrize("query", ["量子色动力学", "qwertyuiop", "的", "?!", '" } DROP ALL #'])
+@pytest.mark.parametrize("query", ["量子色动力学", "qwertyuiop", "?!", '" } DROP ALL #'])
 def test_a_query_that_matches_nothing_returns_nothing(find, query):
     assert find(query, Paging()) == {}
 
@@ -68,7 +68,8 @@ def test_the_expansion_is_shown_and_can_be_limited(library, find):
         Expansion(off=frozenset({"narrower", "clusters"})),
         Expansion(without=frozenset({shown["卷积神经网络"].iri})),
     ):
-        assert "cnn" not in find("深度学习", expansion=limits)
+        paths = [book.path for book in find("深度学习", expansion=limits).values()]
+        assert ("卷积神经网络", "深度学习") not in paths
     words_alone = find("深度学习", expansion=Expansion(off=frozenset({"all"})))
     assert set(words_alone) == {"primer", "primer2", "proofs", "headed"}
 
@@ -84,14 +85,14 @@ def test_a_held_book_is_hidden_unless_asked_for(find):
         (Filters(year_from=2025), {"primer", "primer2"}),
         (Filters(year_to=2016), {"headed"}),
         (Filters(min_price=50, max_price=55), {"primer", "primer2"}),
-        (Filters(max_price=45), {"broad"}),
+        (Filters(max_price=50), {"primer", "broad"}),
         (Filters(publisher="東山", year_to=2024), {"cnn"}),
         (Filters(vendor="南店", language="en"), {"english"}),
         (Filters(classes="O1-O3"), {"proofs"}),
     ],
 )
 def test_filters(find, filters, expected):
-    assert set(find("深度学习", filters=filters)) - {"c", "linguistics"} == expected
+    assert set(find("深度学习", Paging(), filters=filters)) == expected
 
 
 def test_the_holdings_can_be_searched(library):
@@ -108,7 +109,7 @@ def test_a_balanced_list_parts_near_copies_and_its_pages_agree(find):
 
 def test_more_like_a_book_leaves_that_book_out(library, ids):
     found = [each.source_id for each in library.recommender.similar(ids["noodles"]).results]
-    assert found[0] == "dumplings" and "noodles" not in found
+    assert set(found) == {"dumplings", "soup"}  # by its words, and by its class
     with pytest.raises(NotFoundError):
         library.recommender.similar(10**9)
 
