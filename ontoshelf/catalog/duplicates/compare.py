@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from ontoshelf.catalog import classmark
 from ontoshelf.catalog.book import Book
@@ -33,23 +34,26 @@ class Relation(StrEnum):
     DIFFERENT = "different"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Citation:
     """A book, in the forms in which it is compared."""
 
     book: Book
-    title: titles.Title
     isbns: frozenset[str]
     authors: frozenset[names.Name]
     translators: frozenset[names.Name]
     publisher: frozenset[str]
+
+    @cached_property
+    def title(self) -> titles.Title:
+        """Taken apart only when needed: most namesakes are told apart by their authors."""
+        return titles.parse(self.book)
 
     @classmethod
     def of(cls, book: Book) -> "Citation":
         authors, translators = names.people(book.author)
         return cls(
             book,
-            titles.parse(book),
             frozenset(filter(None, (book.isbn, *book.other_isbns))),
             authors,
             translators.union(*names.people(book.translator)),
@@ -88,10 +92,11 @@ def _one_title(a: titles.Title, b: titles.Title) -> bool:
 
 
 def _by_description(offer: Citation, other: Citation, siblings: Set[str]) -> Relation:
+    if (authors := names.same_people(offer.authors, other.authors)) is False:
+        return Relation.DIFFERENT
     a, b = offer.title, other.title
-    authors = names.same_people(offer.authors, other.authors)
     publishers = names.same_publisher(offer.publisher, other.publisher)
-    if not a.main or (a.main != b.main and a.whole != b.whole) or authors is False:
+    if not a.main or (a.main != b.main and a.whole != b.whole):
         return Relation.DIFFERENT
     if _companions(a, b) or (a.years and b.years and a.years != b.years):
         return Relation.DIFFERENT
