@@ -62,7 +62,7 @@ def compare_text(pages: list[tuple[bytes, str]]) -> None:
 
 
 def make_site(pages: list[tuple[bytes, str]], size: int) -> dict[str, bytes]:
-    """The pages over and over, each with its own title, as a tree. Their own links lead away."""
+    """The pages over and over, as a tree, numbered so as to differ. Their own links lead away."""
     bodies = [re.sub(rb"(?i)<base\b[^>]*>|http-equiv=.?refresh", b"", body) for body, _ in pages]
     bodies = [_OWN_LINK.sub(rb"\1=\2http://elsewhere.test/", body) for body in bodies]
     site = {}
@@ -70,6 +70,8 @@ def make_site(pages: list[tuple[bytes, str]], size: int) -> dict[str, bytes]:
         children = range(FAN_OUT * n + 1, min(FAN_OUT * (n + 1) + 1, size))
         links = "".join(f'<a href="/page/{child}">{child}</a>' for child in children)
         page = re.sub(rb"(?i)<title[^>]*>", rb"\g<0>%d " % n, bodies[n % len(bodies)], count=1)
+        source, encoding = decode_page(page)
+        page = source.replace("。", f"{n}。").encode(encoding, "replace")
         page, found = re.subn(rb"(?i)<body[^>]*>", rb"\g<0><p>%b</p>" % links.encode(), page)
         site[f"/page/{n}"] = page if found else page + links.encode()
     return site

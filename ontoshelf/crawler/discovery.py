@@ -35,10 +35,10 @@ class Discovery:
         """Whether it looks like one more page of an endless calendar."""
         return entry.status == Status.QUEUED and self._barren[urls.shape(entry.url)] >= MOST_BARREN
 
-    def note_yield(self, entry: Entry, text: str, found: Sequence[Entry]) -> None:
+    def note_yield(self, entry: Entry, text: str, found: Sequence[Entry], kept: bool) -> None:
         shape, words = urls.shape(entry.url), hash(_NUMBERS.sub("", text))
         leads_on = [urls.shape(other.url) == shape for other in found]
-        if (text and words not in self._texts) or not all(leads_on):
+        if kept or (text and words not in self._texts) or not all(leads_on):
             self._barren[shape] = 0
         elif leads_on:
             self._barren[shape] += 1

@@ -51,8 +51,8 @@ class Outcomes:
         # A leaf's sidebar gains links all day, so only a hub's new links count as change.
         changed = entry.digest != before or (entry.kind != Kind.LEAF and bool(found))
         was_kept = bool(entry.page)  # if it is no longer, that may be a passing error page
-        self._keep_or_drop(entry, document, changed)
-        self._discovery.note_yield(entry, document.text, found)
+        kept = self._keep_or_drop(entry, document, changed)
+        self._discovery.note_yield(entry, document.text, found, kept)
         self._fetched(entry, changed, was_kept)
 
     def unchanged(self, entry: Entry) -> None:
@@ -106,13 +106,14 @@ class Outcomes:
         self._schedule.after_visit(entry, changed, wanted=entry.depth == 0 or bool(entry.page))
         self._ledger.save(entry)
 
-    def _keep_or_drop(self, entry: Entry, document: Document, changed: bool) -> None:
+    def _keep_or_drop(self, entry: Entry, document: Document, changed: bool) -> bool:
+        """True if the page is kept, and is no copy."""
         relevant = self._plan.keep_all or (entry.membership or 0) >= self._plan.threshold
         if relevant and _has_text(document) and not document.noindex:
             entry.page, saved = self._store.save(document)
             name = {Saved.DUPLICATE: "duplicates", Saved.UNCHANGED: "unchanged"}.get(saved, "kept")
             self._tally.counts["kept" if name == "unchanged" and not entry.position else name] += 1
-            return
+            return saved != Saved.DUPLICATE
         self._release(entry)
         if not changed:
             self._tally.counts["unchanged"] += 1
@@ -122,6 +123,7 @@ class Outcomes:
             self._tally.skipped[entry.url] = "no text of its own"
         else:
             self._tally.counts["off_topic"] += 1
+        return False
 
     def _fetched(self, entry: Entry, changed: bool, was_kept: bool = False) -> None:
         self._tally.counts["fetched"] += 1

@@ -110,3 +110,9 @@ def test_https_checks_the_certificate_against_the_name(serve, crawler_with, tmp_
     summary = crawler_with(names, page_seconds=1).crawl("天文", seeds=seeds, delay=0)
     assert summary.kept == 1
     assert summary.failures == {"a bad certificate or TLS set-up": 1, "timed out": 1}
+
+
+def test_kept_pages_that_differ_only_in_numbers_are_no_trap(site, crawl):
+    for n in range(MOST_BARREN + 5):
+        site.pages[f"/{n}"] = html(f"天文年报第{n}卷已出版。", [f"/{n + 1}"], f"第{n}卷")
+    assert crawl(seeds=[f"{site.url}/0"], depth=99).kept == MOST_BARREN + 5

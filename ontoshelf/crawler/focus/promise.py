@@ -14,7 +14,7 @@ WEIGHTS = {
     "votes": 0.3,  # relevant pages link to it
     "doubts": -0.2,  # so do irrelevant ones: it is a general page, or in a menu
     "crowd": -0.1,  # it is one link among very many
-    "anchor": 1.8,  # its anchor has the topic's words
+    "anchor": 2.1,  # its anchor has the topic's words
     "company": 0.8,  # relevant pages use its anchor's words
     "commonness": -0.2,  # all pages do
     "detail": 0.12,  # a long anchor names something particular
