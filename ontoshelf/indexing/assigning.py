@@ -6,25 +6,20 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
 from ontoshelf.catalog.book import Book
-from ontoshelf.indexing import neighbours
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.catalogued import Catalogued
 from ontoshelf.indexing.classifier import Classifier
-from ontoshelf.indexing.fields import SUMMARY_LENGTH, fields, text_fields
+from ontoshelf.indexing.fields import SUMMARY_LENGTH, fields
 from ontoshelf.indexing.mentions import Mentions
+from ontoshelf.indexing.pooling import pooled
 from ontoshelf.indexing.postings import Entries
 from ontoshelf.indexing.subjects import Subjects
-from ontoshelf.indexing.vectors import Vectorizer, unit_rows
 
 IN_TITLE, IN_SUMMARY = 0.75, 0.4
 SUREST_GUESS = 0.95  # a cataloguer's 1.0 outranks every guess
 GUESSES, FAINTEST = 60, 0.002  # kept for each offer: ranking needs the tail
-NEIGHBOURS_SHARE = 0.9
-NO_SUBJECT = 0.01  # the rival that wins when the pages teach nothing like the book
-MOST_FOR_VOCABULARY = 50_000
 
 
 class Source(StrEnum):
@@ -67,13 +62,6 @@ class Teachers:
         return found.where((found.keys >= 0) & (found.values >= floor))
 
 
-def compete(evidence: Array) -> Array:
-    """Chances where subjects are rivals: each has its share of the squared evidence."""
-    strength = np.maximum(evidence, 0) ** 2
-    chances: Array = strength / (strength.sum(axis=1, keepdims=True) + NO_SUBJECT)
-    return chances
-
-
 def mentioned(book: Book, mentions: Mentions, in_summary: bool) -> dict[int, float]:
     summary = mentions.find(book.summary[:SUMMARY_LENGTH]) if in_summary else ()
     title = mentions.find(book.full_title)
@@ -109,21 +97,11 @@ class Assigner:
         return found
 
     def by_pages(self, texts: Sequence[str]) -> Entries:
-        """Pages are not written like books, so one book's evidence is weak: alike ones pool it."""
+        """From all the offers at once, since alike ones pool their evidence."""
         classifier = self._teachers.classifiers.get(Source.PAGES)
         if not classifier or not texts:
             return Entries.of([])
-        sample = texts[:: 1 + len(texts) // MOST_FOR_VOCABULARY]
-        vectorizer = Vectorizer.fit(text_fields(sample))
-        parts, vectors = [], []
-        for start in range(0, len(texts), 5000):
-            described = text_fields(texts[start : start + 5000])
-            parts.append(classifier.evidence(described))
-            vectors.append(unit_rows(vectorizer.transform(described)))
-        evidence = np.vstack(parts)
-        graph = neighbours.nearest(sparse.vstack(vectors, format="csr"))
-        pooled = neighbours.spread(evidence - evidence.mean(axis=0), graph, NEIGHBOURS_SHARE)
-        return self._teachers.entries(Source.PAGES, compete(pooled), GUESSES, FAINTEST)
+        return self._teachers.entries(Source.PAGES, pooled(texts, classifier), GUESSES, FAINTEST)
 
     def _by_catalogue(self, books: Sequence[Book]) -> Entries:
         known = self._catalogued

@@ -24,6 +24,7 @@ MOST_BOOKS = 150_000
 FEWEST_EXAMPLES = 3
 BOOKS_A_SUBJECT = 15  # so that a large catalogue teaches more subjects than a small one
 FEWEST_SUBJECTS = 500
+CLASS_COST = 0.6  # a class that a book lacks is surely wrong; a heading may just be left out
 CAPTIONS = 2.0  # how much the captions at and beneath a class add to what its books teach
 
 
@@ -54,7 +55,8 @@ def _learn_classes(books: list[Book], known: Catalogued, progress: Progress) -> 
     captions = text_fields([known.subjects[number].label for number in classes])
     described = fields(_hiding(books, "classes", sometimes="subjects"))
     vectorizer = Vectorizer.fit(described, captions)
-    weights, biases = svm.train(vectorizer.transform(described), list(examples.values()), progress)
+    vectors = vectorizer.transform(described)
+    weights, biases = svm.train(vectors, list(examples.values()), progress, CLASS_COST)
     columns = {number: column for column, number in enumerate(examples)}
     lineages = [[columns[n] for n in known.lineage(number) if n in columns] for number in classes]
     weights += CAPTIONS * _caption_weights(vectorizer.transform(captions), lineages, len(columns))

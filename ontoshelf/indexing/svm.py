@@ -11,7 +11,7 @@ from scipy import sparse
 from ontoshelf.indexing.arrays import Array, batches, best
 from ontoshelf.progress import Progress
 
-COST = 0.6
+COST = 0.4  # of an error, against simpler weights
 RIVALS, FEWEST_RIVALS = 8, 150  # for each example; and in all
 MOST_EXAMPLES = 3000
 SMALLEST_WEIGHT = 0.02
@@ -19,28 +19,30 @@ SUBJECTS_A_TASK = 150
 
 
 def train(
-    vectors: sparse.csr_array, examples: list[Array], progress: Progress
+    vectors: sparse.csr_array, examples: list[Array], progress: Progress, cost: float = COST
 ) -> tuple[sparse.csr_array, Array]:
     """The weights, a column for each subject, and the biases. `examples` are rows of `vectors`."""
     tasks = list(batches(examples, SUBJECTS_A_TASK))
     # Processes, since liblinear's threads would share one random generator.
     workers = Parallel(min(cpu_count(), 8, len(tasks) // 3 or 1), return_as="generator")
     weights, biases = [], []
-    for fitted in workers(delayed(_fit_all)(vectors, task) for task in tasks):
+    for fitted in workers(delayed(_fit_all)(vectors, task, cost) for task in tasks):
         weights += [row for row, _ in fitted]
         biases += [bias for _, bias in fitted]
         progress.advance(len(fitted))
     return sparse.vstack(weights).T.tocsr(), np.array(biases, np.float32)
 
 
-def _fit_all(vectors: sparse.csr_array, task: list[Array]) -> list[tuple[sparse.csr_array, float]]:
+def _fit_all(
+    vectors: sparse.csr_array, task: list[Array], cost: float
+) -> list[tuple[sparse.csr_array, float]]:
     vectors = vectors.astype(np.float64)
     by_key = vectors.T.tocsr()
-    return [_fit(vectors, by_key, own) for own in task]
+    return [_fit(vectors, by_key, own, cost) for own in task]
 
 
 def _fit(
-    vectors: sparse.csr_array, by_key: sparse.csr_array, own: Array
+    vectors: sparse.csr_array, by_key: sparse.csr_array, own: Array, cost: float
 ) -> tuple[sparse.csr_array, float]:
     random = np.random.default_rng(0)
     unused = np.ones(vectors.shape[0], bool)
@@ -60,17 +62,20 @@ def _fit(
     chance = random.choice(np.flatnonzero(unused), wanted // 3)
     others = np.union1d(rivals(centroid, -1), chance)
     unused[others] = False
-    weights, bias = _solve(vectors, own, others)
-    weights, bias = _solve(vectors, own, np.r_[others, rivals(weights, bias)])
+    weights, bias = _solve(vectors, own, others, cost)
+    if len(wrong := rivals(weights, bias)):
+        weights, bias = _solve(vectors, own, np.r_[others, wrong], cost)
     return sparse.csr_array(weights[None, :], dtype=np.float32), bias
 
 
-def _solve(vectors: sparse.csr_array, own: Array, others: Array) -> tuple[Array, float]:
+def _solve(
+    vectors: sparse.csr_array, own: Array, others: Array, cost: float
+) -> tuple[Array, float]:
     from sklearn import config_context  # slow to import, and most builds train nothing
     from sklearn.svm import LinearSVC
 
     answers = np.repeat([1, 0], [len(own), len(others)])
-    model = LinearSVC(C=COST, dual=True, tol=0.1, random_state=0)
+    model = LinearSVC(C=cost, dual=True, tol=0.1, random_state=0)
     with config_context(assume_finite=True, skip_parameter_validation=True):
         model.fit(vectors[np.r_[own, others]], answers)
     weights = model.coef_[0]

@@ -9,15 +9,16 @@ import numpy as np
 from ontoshelf.catalog import classmark
 from ontoshelf.catalog.book import Book
 from ontoshelf.indexing.arrays import Array, best
-from ontoshelf.indexing.assigning import Source, compete
+from ontoshelf.indexing.assigning import Source
 from ontoshelf.indexing.catalogued import compact
 from ontoshelf.indexing.fields import fields, text_fields
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.keys import grams
+from ontoshelf.indexing.pooling import compete
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.recommend.query import Words
 
-NEARLY, MOST_OF_QUERY, MOST_LABELS = 0.95, 0.55, 300
+NEARLY, MOST_OF_QUERY, MOST_LABELS = 0.85, 0.55, 300
 TOPIC_NAME, TOPIC_WORD = 0.6, 0.15
 DESCRIBED = {Source.PAGES: 0.8, Source.CLASSES: 0.3, Source.HEADINGS: 0.3}
 LIKELY, BESIDE_NAMED = 0.3, 0.6

@@ -18,7 +18,7 @@ from ontoshelf.recommend.query import Words
 HALF_TAUGHT = 5  # examples
 FULL_MATCH = 0.7
 KEPT = 0.5
-CLASSMATES, CLASS_PRIOR, SURE_MATCH, FAINTEST_SHARE = 0.65, 3.0, 0.3, 0.005
+CLASSMATES, CLASS_PRIOR, SURE_MATCH, FAINTEST_SHARE = 0.75, 3.0, 0.3, 0.005
 CERTAINTY = 1.5  # a full match of words alone is then a chance of about 0.7
 
 
@@ -149,7 +149,7 @@ class Ranking:
         shares = (matches[classes] - self._votes(shelf)[members.rows]) / sizes[classes]
         np.maximum.at(best, members.rows, shares.astype(np.float32))
         best[best < FAINTEST_SHARE] = 0
-        return CLASSMATES * np.sqrt(best)
+        return CLASSMATES * best**0.75
 
     def _votes(self, shelf: Shelf) -> Array:
         direct = np.minimum(self._direct_evidence(shelf).total, 1)

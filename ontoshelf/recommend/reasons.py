@@ -53,6 +53,8 @@ class Explainer:
         self._subjects = subjects
         self._query = fold(query)
         words = [word for word in dict.fromkeys(tokens(query)) if word not in STOPWORDS]
+        # The segmenter keeps 金融风险 whole, and a book may have only one half of it.
+        words += [w[at : at + 2] for w in words if has_han(w) for at in range(0, len(w) - 1, 2)]
         self._stems = dict(zip(words, stems(words), strict=True))
 
     def label(self, number: int) -> str:
@@ -111,7 +113,8 @@ class Explainer:
         if not found[name]:  # the pairs of characters that matched make no whole word
             everything = "".join(folded.values())
             return "record", tuple(char for char in self._query if char in everything)[:MOST_WORDS]
-        return name, tuple(sorted(found[name], key=lambda word: -len(word))[:MOST_WORDS])
+        longest = [w for w in found[name] if not any(w in v and w != v for v in found[name])]
+        return name, tuple(sorted(longest, key=lambda word: -len(word))[:MOST_WORDS])
 
     def _words_in(self, text: str) -> list[str]:
         """A stem may end in an i that the text spells y."""

@@ -3,9 +3,9 @@ from pytest import approx
 from scipy import sparse
 
 from ontoshelf.indexing import neighbours, svm
-from ontoshelf.indexing.assigning import NO_SUBJECT, compete
 from ontoshelf.indexing.classifier import in_tree
 from ontoshelf.indexing.fields import text_fields
+from ontoshelf.indexing.pooling import NO_SUBJECT, compete
 from ontoshelf.indexing.tree import Tree
 from ontoshelf.indexing.vectors import Vectorizer
 from ontoshelf.progress import Progress
