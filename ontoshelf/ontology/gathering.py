@@ -2,20 +2,19 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from ontoshelf.ontology.ids import mint
-from ontoshelf.ontology.lexicon import Lexicon, name_key
+from ontoshelf.ontology.lexicon import Lexicon, name_id, name_key
 from ontoshelf.ontology.model import Link, Origin, Subject, label_of
-from ontoshelf.ontology.review.retiring import in_use, retire
+from ontoshelf.ontology.review.inheriting import inherited
+from ontoshelf.ontology.review.retiring import retire
 from ontoshelf.ontology.review.rulings import Rulings
 from ontoshelf.ontology.schemes.combining import combine
 from ontoshelf.ontology.schemes.scheme import Scheme
-from ontoshelf.ontology.taxonomy import Taxonomy
+from ontoshelf.ontology.taxonomy import Taxonomy, in_use
 from ontoshelf.topics.values import Term
 
 
 def named(label: str, origin: Origin) -> Subject:
-    """A subject known only by its name. It has one id, whether learned, a heading or added."""
-    return Subject(mint("name", name_key(label)), (label_of(label),), origin)
+    return Subject(name_id(label), (label_of(label),), origin)
 
 
 def with_synonyms(subject: Subject, names: Iterable[str]) -> Subject:
@@ -44,7 +43,7 @@ class Gathering:
 
     def __init__(self, schemes: Sequence[Scheme], rulings: Rulings) -> None:
         stated, self.replaced = combine(schemes)
-        self.rulings = rulings
+        self.rulings = rulings = inherited(rulings, stated, self.replaced)
         axioms = dict.fromkeys(stated.axioms, True) | rulings.axioms
         self.taxonomy = Taxonomy(axioms=[axiom for axiom, wanted in axioms.items() if wanted])
         for subject in (rulings.kept | stated.subjects).values():
@@ -70,7 +69,7 @@ class Gathering:
 
     def admit_terms(self, terms: Iterable[Term], published: Collection[str]) -> None:
         """Of two names for one subject, the one whose IRI has been published goes first."""
-        for term in sorted(terms, key=lambda t: named(t.label, Origin.LEARNED).id not in published):
+        for term in sorted(terms, key=lambda t: name_id(t.label) not in published):
             id = self.admit(named(term.label, Origin.LEARNED))
             self._put(with_term(self.taxonomy.subjects[id], term))
 

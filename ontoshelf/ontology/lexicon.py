@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ontoshelf.ontology.ids import mint
 from ontoshelf.ontology.model import Origin, Subject
 from ontoshelf.ontology.taxonomy import Taxonomy
 from ontoshelf.topics.terms.spelling import key_of
@@ -13,6 +14,11 @@ SHORT_CAPTION, DEEP = 2, 3
 def name_key(label: str) -> str:
     """One spelling for a name, whatever its script, case, hyphens and number."""
     return key_of(label.replace("-", " "))
+
+
+def name_id(label: str) -> str:
+    """The id of a subject known only by its name, whether learned, a heading or added."""
+    return mint("name", name_key(label))
 
 
 class Lexicon:

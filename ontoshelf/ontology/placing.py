@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from ontoshelf.ontology.gathering import Gathering
 from ontoshelf.ontology.model import Link, Origin
 from ontoshelf.ontology.rdf import mentioned
-from ontoshelf.ontology.review.retiring import in_use
-from ontoshelf.ontology.taxonomy import Taxonomy
+from ontoshelf.ontology.taxonomy import Taxonomy, in_use
 
 MOST_PARENTS = 3
 # These place a subject that has no parent, but are too weak to give it another.

@@ -67,6 +67,17 @@ class Taxonomy:
         return id == other or other in self.ancestors(id)
 
 
+def in_use(subjects: Mapping[str, Subject], id: str | None) -> str | None:
+    """The subject itself or, once it is deprecated, the last of its successors."""
+    seen = set()
+    while id and id in subjects and id not in seen:
+        if not subjects[id].deprecated:
+            return id
+        seen.add(id)
+        id = subjects[id].successor
+    return None
+
+
 def reach(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:
     """`starts` and all that can be reached from them."""
     found = set(starts)

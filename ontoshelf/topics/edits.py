@@ -1,11 +1,11 @@
 """Users' changes to topics. They are a log, so each has an author and can be undone."""
 
 import datetime
-import getpass
 import sqlite3
 
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.topics.signing import signature
 from ontoshelf.topics.values import Edit
 
 
@@ -28,7 +28,7 @@ class Edits:
         return self._write(
             "INSERT INTO topic_edits (topic, action, label, made_by, made_at)"
             " VALUES (?, ?, ?, ?, ?) RETURNING *",
-            (topic, action, label, *_signature(by)),
+            (topic, action, label, *signature(by)),
         )
 
     def undo(self, id_: int | None, by: str | None) -> Edit:
@@ -38,7 +38,7 @@ class Edits:
                 raise InputError(f"Edit {edit.id} has been undone already, by {edit.undone_by}.")
             return self._write(
                 "UPDATE topic_edits SET undone_by = ?, undone_at = ? WHERE id = ? RETURNING *",
-                (*_signature(by), edit.id),
+                (*signature(by), edit.id),
             )
 
     def _in_force(self) -> list[Edit]:
@@ -60,11 +60,6 @@ class Edits:
             [row] = self._db.execute(sql, parameters).fetchall()
             self._db.touch("topics")
         return _edit(row)
-
-
-def _signature(by: str | None) -> tuple[str, str]:
-    now = datetime.datetime.now().astimezone()
-    return (by or "").strip() or getpass.getuser(), now.isoformat(timespec="seconds")
 
 
 def _edit(row: sqlite3.Row) -> Edit:

@@ -42,12 +42,13 @@ class Exports:
         _write(triples, path, syntax)
         return ExportReport(path, len(ids), version)
 
-    def held(self, versions: Iterable[str]) -> tuple[str, list[Triple]] | None:
-        """The base and the triples of the first of these versions that was exported."""
+    def held(self, versions: Iterable[str]) -> tuple[str, str, list[Triple]] | None:
+        """The first of these versions that was exported, with its base and its triples."""
         sql = "SELECT base, content FROM ontology_exports WHERE version = ?"
         for version in versions:
             if row := self._db.execute(sql, [version]).fetchone():
-                return row["base"], parse_ntriples(zlib.decompress(row["content"]).decode())
+                content = zlib.decompress(row["content"]).decode()
+                return version, row["base"], parse_ntriples(content)
         return None
 
 

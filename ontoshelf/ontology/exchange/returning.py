@@ -37,21 +37,21 @@ def take_back(
             f"{path.name} did not come from this workspace's `export ontology`, or has lost its "
             "version IRI. To add another ontology, use `ontoshelf import scheme`."
         )
-    base, exported = held
+    version, base, exported = held
     old = _read(exported, base, {})
     new = _edited(triples, base, old, path.name, careful=apply and not force)
     outside = {to_id(iri, base) for iri, predicate, _ in exported if predicate == OUTSIDE}
-    rulings = decisions.rulings()
+    # An edit that was taken back before stays applied once, even if it has since been overruled.
+    made = (decisions.rulings(), decisions.returned(version))
     found = list(differences(old, new))
     ignored = [difference for difference in found if difference.id in outside]
     wanted = {at: list(_edits(d, new)) for at, d in enumerate(found) if d.id not in outside}
-    fresh = {at: edits for at, edits in wanted.items() if not rulings.holds(edits)}
+    fresh = {at: edits for at, edits in wanted.items() if not any(r.holds(edits) for r in made)}
     changes = to_changes((found[at] for at in fresh), old, new, base)
     decision = None
     if fresh and apply:
-        decision = decisions.add(
-            "import", [path.name], [e for some in fresh.values() for e in some], by
-        )
+        edits = [edit for some in fresh.values() for edit in some]
+        decision = decisions.add_return(path.name, version, edits, by)
     return ReturnReport(tuple(changes), tuple(to_changes(ignored, old, new, base)), decision)
 
 

@@ -1,7 +1,5 @@
 """The cataloguers' decisions in the record. None is ever deleted."""
 
-import datetime
-import getpass
 import json
 import sqlite3
 from collections.abc import Sequence
@@ -9,8 +7,9 @@ from dataclasses import dataclass
 
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError
-from ontoshelf.ontology.model import Evidence, tidy
+from ontoshelf.ontology.model import Evidence
 from ontoshelf.ontology.review.rulings import Action, Edit, Rulings
+from ontoshelf.topics.signing import signature
 
 _COLUMNS = "id, action, names, made_by, made_at, undone_by, undone_at"
 _BEFORE_THE_REST = {"rename": "to", "merge": "into", "deprecate": "for", "synonym": "as"}
@@ -37,13 +36,24 @@ class Decisions:
         return list(map(_decision, rows))
 
     def rulings(self) -> Rulings:
-        rulings = Rulings()
         sql = "SELECT edits, made_at FROM decisions WHERE undone_at IS NULL ORDER BY id"
-        for edits, made_at in self._db.execute(sql).fetchall():
-            # The graph is public, so it says when a cataloguer decided, and not who.
-            evidence = Evidence("cataloguer", 1.0, date=made_at[:10])
-            rulings.apply((Edit(Action(a), *rest) for a, *rest in json.loads(edits)), evidence)
-        return rulings
+        return _rulings(self._db.execute(sql).fetchall())
+
+    def returned(self, version: str) -> Rulings:
+        """What edited copies of one export have decided."""
+        sql = (
+            "SELECT edits, made_at FROM decisions JOIN ontology_returns ON decision = id"
+            " WHERE version = ? AND undone_at IS NULL ORDER BY id"
+        )
+        return _rulings(self._db.execute(sql, [version]).fetchall())
+
+    def add_return(
+        self, file: str, version: str, edits: Sequence[Edit], by: str | None
+    ) -> Decision:
+        with self._db.transaction():
+            decision = self.add("import", [file], edits, by)
+            self._db.execute("INSERT INTO ontology_returns VALUES (?, ?)", (decision.id, version))
+        return decision
 
     def add(
         self, action: str, names: Sequence[str], edits: Sequence[Edit], by: str | None
@@ -54,7 +64,7 @@ class Decisions:
         row = (
             action,
             *(json.dumps(x, ensure_ascii=False) for x in (names, edits)),
-            *_signature(by),
+            *signature(by),
         )
         with self._db.transaction():
             self._db.touch("ontology")
@@ -70,7 +80,7 @@ class Decisions:
             if self._get(id).undone_at:
                 raise InputError(f"Decision {id} has been undone already.")
             sql = "UPDATE decisions SET undone_by = ?, undone_at = ? WHERE id = ?"
-            self._db.execute(sql, (*_signature(by), id))
+            self._db.execute(sql, (*signature(by), id))
             self._db.touch("ontology")
             return self._get(id)
 
@@ -81,16 +91,17 @@ class Decisions:
         raise NotFoundError(f"There is no decision {id}. `ontoshelf review log` lists them.")
 
 
+def _rulings(rows: Sequence[sqlite3.Row]) -> Rulings:
+    rulings = Rulings()
+    for edits, made_at in rows:
+        # The graph is public, so it says when a cataloguer decided, and not who.
+        evidence = Evidence("cataloguer", 1.0, date=made_at[:10])
+        rulings.apply((Edit(Action(a), *rest) for a, *rest in json.loads(edits)), evidence)
+    return rulings
+
+
 def _decision(row: sqlite3.Row) -> Decision:
     id, action, encoded, *signatures = row
     first, *rest = names = tuple(json.loads(encoded))
     tail = f" {_BEFORE_THE_REST.get(action, 'under')} {', '.join(rest)}" if rest else ""
     return Decision(id, action, names, f"{action} {first}{tail}", *signatures)
-
-
-def _signature(by: str | None) -> tuple[str, str]:
-    now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
-    try:
-        return tidy(by or "") or getpass.getuser(), now
-    except (KeyError, OSError):  # as in a container
-        raise InputError("The system does not know who you are. Give a name with --by.") from None

@@ -2,21 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from ontoshelf.ontology.model import Subject
 from ontoshelf.ontology.rdf import mentioned, renamed
 from ontoshelf.ontology.review.rulings import Rulings
-from ontoshelf.ontology.taxonomy import Taxonomy
-
-
-def in_use(subjects: Mapping[str, Subject], id: str | None) -> str | None:
-    """The subject itself or, once it is deprecated, the last of its successors."""
-    seen = set()
-    while id and id in subjects and id not in seen:
-        if not subjects[id].deprecated:
-            return id
-        seen.add(id)
-        id = subjects[id].successor
-    return None
+from ontoshelf.ontology.taxonomy import Taxonomy, in_use
 
 
 def retire(taxonomy: Taxonomy, rulings: Rulings) -> Taxonomy:
@@ -31,7 +19,8 @@ def retire(taxonomy: Taxonomy, rulings: Rulings) -> Taxonomy:
     # Links that stay as they are go first, so that a moved one never displaces them.
     for link in sorted(taxonomy.all_links(), key=lambda x: x[:2] != (heirs[x[0]], heirs[x[1]])):
         child = heirs[link.child]
-        if child and (child == link.child or link.child in rulings.merged):
+        is_handed_over = link.child in rulings.merged and child not in rulings.placed
+        if child and (child == link.child or is_handed_over):
             for parent in _standing_for(link.parent, taxonomy, heirs):
                 if (child, parent) not in rulings.refused:
                     result.link(link._replace(child=child, parent=parent))

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ontoshelf.ontology.model import Evidence, Link, Origin, Subject, Text
 from ontoshelf.ontology.parsing import parse_ntriples
-from ontoshelf.ontology.rdf import Statement, nest
-from ontoshelf.ontology.taxonomy import Taxonomy
+from ontoshelf.ontology.rdf import Statement, nest, renamed
+from ontoshelf.ontology.taxonomy import Taxonomy, in_use
 
 
 class Action(StrEnum):
@@ -40,6 +40,7 @@ def keep(*subjects: Subject) -> list[Edit]:
     return [Edit(Action.KEEP, subject.id, subject) for subject in subjects if not subject.scheme]
 
 
+_RELATING = (Action.LINK, Action.UNLINK, Action.MERGE, Action.DEPRECATE)  # the value is a subject
 _SETS = ("dropped", "merged", "refused", "placed", "undefined")
 
 
@@ -55,10 +56,13 @@ class Rulings:
     placed: set[str] = field(default_factory=set)
     undefined: set[str] = field(default_factory=set)
     axioms: dict[Statement, bool] = field(default_factory=dict)  # wanted or not
+    _applied: list[tuple[Edit, Evidence]] = field(default_factory=list)
 
     def apply(self, edits: Iterable[Edit], evidence: Evidence) -> None:
         """Takes in one decision. A later one overrides an earlier."""
-        for action, id, value in edits:
+        for edit in edits:
+            self._applied.append((edit, evidence))
+            action, id, value = edit
             if action in (Action.LINK, Action.UNLINK, Action.PLACE):
                 self._relate(action, id, value, evidence)
             elif action in (Action.ASSERT, Action.RETRACT):
@@ -68,6 +72,23 @@ class Rulings:
                 self._admit(action, id, value)
             else:
                 self._describe(action, id, value)
+
+    def redirected(self, heirs: Mapping[str, str]) -> "Rulings":
+        """As if each decision on one of these subjects had been made on its heir."""
+
+        def heir(id: str) -> str:
+            return heirs.get(id, id)
+
+        result = Rulings()
+        for (action, id, value), evidence in self._applied:
+            edit = Edit(action, heir(id), heir(value) if action in _RELATING else value)
+            result.apply([edit], evidence)
+        result.axioms = {renamed([one], heir)[0]: wanted for one, wanted in self.axioms.items()}
+        return result
+
+    def retires(self, id: str) -> bool:
+        """Whether the subject has been rejected, merged or deprecated."""
+        return id in self.dropped or bool(self.changes.get(id, {}).get("deprecated"))
 
     def holds(self, edits: Iterable[Edit]) -> bool:
         """Whether these edits are in force already."""
@@ -102,7 +123,9 @@ class Rulings:
             links = taxonomy.parents(id).items()
             result.links[id] = {parent: link for parent, link in links if self.allows(id, parent)}
         for link in self.links.values():
-            result.link(link)
+            parent = in_use(result.subjects, link.parent) or link.parent
+            if (link.child, parent) not in self.refused:
+                result.link(link._replace(parent=parent))
         dropped = self.dropped.intersection(result.subjects)
         return result.without(dropped) if dropped else result
 

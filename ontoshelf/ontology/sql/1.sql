@@ -40,3 +40,9 @@ CREATE TABLE ontology_exports (
     base TEXT NOT NULL,
     content BLOB NOT NULL  -- N-Triples, compressed
 );
+
+-- The export that each imported file came from, so that its edits are applied only once.
+CREATE TABLE ontology_returns (
+    decision INTEGER PRIMARY KEY REFERENCES decisions,
+    version TEXT NOT NULL REFERENCES ontology_exports
+);
