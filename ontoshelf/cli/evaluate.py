@@ -21,6 +21,8 @@ def evaluate(
     """
     from ontoshelf.recommend import evaluation
 
+    if plot:
+        evaluation.check_plot(plot)
     measuring = workspace.evaluation
     scores = measuring.against(judgements, ablate) if judgements else measuring.held_out(ablate)
     if plot:

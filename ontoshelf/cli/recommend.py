@@ -13,7 +13,6 @@ from ontoshelf.workspace import Workspace
 if TYPE_CHECKING:
     from ontoshelf.recommend.results import Recommendation
 
-PARTS = ("all", "narrower", "broader", "clusters", "inferred", "holdings", "pages")
 _OPTIONS = (
     click.option("--limit", type=click.IntRange(1, 1000), default=20, help="Books to show."),
     click.option("--offset", type=click.IntRange(0), default=0, help="Books to skip."),
@@ -37,10 +36,13 @@ _OPTIONS = (
     click.option("--class", "classes", default="", help="A class or a range: TP18, TP3-TP39."),
     click.option("--depth", type=click.IntRange(0), help="Expand over at most this many links."),
     click.option(
-        "--off", type=click.Choice(PARTS), multiple=True, help="Switch off a part of the expansion."
+        "--off",
+        metavar="PART",
+        multiple=True,
+        help="Switch off narrower, broader, clusters, inferred, holdings, pages or all.",
     ),
     click.option(
-        "--without", metavar="IRI", multiple=True, help="Leave a subject out of the expansion."
+        "--without", metavar="SUBJECT", multiple=True, help="Leave a subject out of the expansion."
     ),
     click.option(
         "--lang", type=click.Choice(["zh", "en"]), help="Of the reasons; by default, the query's."
@@ -119,7 +121,9 @@ def reply(found: Recommendation) -> Reply:
 def _nothing(found: Recommendation) -> str:
     if found.total:
         return f"There are only {found.total:,} books. Lower the --offset."
-    return "No book matches. Try other words, fewer filters, or --all for held and excluded ones."
+    if found.hidden:
+        return f"What matches ({found.hidden:,}) is held, ordered or excluded. Show it with --all."
+    return "No book matches. Try other words, the books' own language, or fewer filters."
 
 
 def _expansion(found: Recommendation) -> list[str]:

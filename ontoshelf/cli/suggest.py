@@ -36,10 +36,11 @@ def suggest(
     books = read_records(file, workspace.progress) if file else [one]
     found = list(workspace.recommender.suggester.suggest(books, vocabulary, limit, threshold))
     rows = [
-        (book.document_id, book.title, f"{each.score:.2f}", each.notation, each.label)
+        (book.document_id, book.title, *cells)
         for book in found
-        for each in book.results
+        for cells in [(f"{s.score:.2f}", s.notation, s.label) for s in book.results]
+        or [("", "", "none")]
     ]
     table = Table(("Id", "Title", "Score", "Notation", "Label"), rows)
     data = found if file else {"results": found[0].results}
-    return Reply(data, table if rows else "Nothing is likely enough. Lower the --threshold.")
+    return Reply(data, table)

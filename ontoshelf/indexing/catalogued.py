@@ -9,7 +9,7 @@ from ontoshelf.indexing.subjects import Subjects
 from ontoshelf.ontology.headings import main_heading
 from ontoshelf.ontology.lexicon import name_key
 
-_DECORATION = re.compile(r"[\s.+\[\]{}]")
+_DECORATION = re.compile(r"[\s.\[\]{}]|\+(?=[\d.])")
 _RANGE = re.compile(r"(.*?)(\d+)/(\d+)")
 
 

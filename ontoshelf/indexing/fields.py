@@ -25,7 +25,7 @@ def fields(books: Sequence[Book]) -> Fields:
     titles = [" / ".join((book.full_title, book.series, *book.subjects)) for book in books]
     chinese = [fold(book.full_title) if has_han(book.title) else "" for book in books]
     words = list(map(tagged, chinese))
-    people = [_people(book.author) for book in books]
+    people = [people_of(book.author) for book in books]
     return [
         (TITLE, keys.grams(titles)),
         (SUMMARY, keys.grams([book.summary[:SUMMARY_LENGTH] for book in books])),
@@ -48,7 +48,7 @@ def class_names(numbers: Sequence[str]) -> set[str]:
     return whole | {f"class {above}" for n in numbers for above in classmark.ancestors(n)[1:]}
 
 
-def _people(author: str) -> list[str]:
+def people_of(author: str) -> list[str]:
     folded = fold(author)
     parts = re.split(r'[\s,;、/"]+' if has_han(folded) else ";", folded)
     return [name for part in parts if (name := _ROLE.sub("", part).strip())]

@@ -48,7 +48,10 @@ class Index:
         return counts
 
     def idf(self, keys: Array) -> Array:
-        return idf(self.frequency(keys), len(self.offers) + len(self.holdings))
+        return self.idf_of(self.frequency(keys))
+
+    def idf_of(self, frequency: Array) -> Array:
+        return idf(frequency, len(self.offers) + len(self.holdings))
 
     def with_subjects(self, books: Iterable[Book]) -> Iterator[tuple[Book, list[str]]]:
         """Each book with its subjects' IRIs."""

@@ -16,9 +16,8 @@ import numpy as np
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.text.folding import HAN, fold
 from ontoshelf.text.segment import stems
-from ontoshelf.text.stopwords import STOPWORDS
+from ontoshelf.text.stopwords import UNSEARCHED
 
-WORD, CHARACTER = 2.0, 0.6  # beside a pair
 _BREAK, _END = 0, 1  # in place of a key: between phrases, and between texts
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 # Digits stand apart, so that python finds Python3. Anything else but a space or hyphen is a break.
@@ -41,13 +40,6 @@ class Bag:
 def grams(texts: Sequence[str]) -> Bag:
     joined = "".join(fold(text) + "\n" for text in texts)
     return _with_pairs(len(texts), _characters(joined)) + _with_pairs(len(texts), _words(joined))
-
-
-def shares(text: str, keys: Array) -> Array:
-    """How much of a word each of a text's keys is. A Chinese word has three keys and an English
-    one has one, yet C in C语言 matters as much as 语言."""
-    is_word, is_character = np.isin(keys, _words(fold(text))), keys <= _HAN_RANGES[-1][1]
-    return np.where(is_word, WORD, np.where(is_character, CHARACTER, 1.0))
 
 
 def names(lists: Sequence[Iterable[str]]) -> Bag:
@@ -76,7 +68,7 @@ def _words(joined: str) -> Array:
 def _word_key(word: str) -> int:
     if word == "\n":
         return _END
-    if not word or (word in STOPWORDS and word != "it"):  # IT is a subject
+    if not word or word in UNSEARCHED:
         return _BREAK
     return key_of(stems([word])[0])
 

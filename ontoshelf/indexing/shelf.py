@@ -10,7 +10,9 @@ import numpy as np
 from ontoshelf.indexing import arrays
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.assigning import Source
+from ontoshelf.indexing.keys import key_of
 from ontoshelf.indexing.postings import Postings
+from ontoshelf.indexing.words import Whole, whole_name
 
 NAMES = "names.json"
 
@@ -23,6 +25,7 @@ class Shelf:
         self.ids = self.columns["id"]
         self.revision = str(self.columns["revision"][0])
         self.words = Postings.load(folder / "words")
+        self._wholes = Postings.load(folder / "wholes")
         self.classes = Postings.load(folder / "class_numbers")  # by the key of a class number
         self.subjects = {source: Postings.load(folder / source) for source in Source}
         self.assigned = Postings.load(folder / "assigned")  # by row: its surer subjects
@@ -49,6 +52,11 @@ class Shelf:
     def rows_under(self, subjects: Iterable[int]) -> Array:
         """The rows that are assigned to any of the subjects."""
         return np.unique(self._by_subject.gather(np.fromiter(subjects, np.int64)).rows)
+
+    def rows_with(self, field: Whole, texts: Iterable[str]) -> Array:
+        """The rows whose `field` is one of `texts`."""
+        wanted = [key_of(whole_name(field, text)) for text in texts]
+        return np.unique(self._wholes.gather(np.array(wanted, np.uint64)).rows)
 
     def rows(self, ids: Iterable[int]) -> Array:
         """The rows of those of the books that are here."""

@@ -15,7 +15,7 @@ from ontoshelf.indexing.assigning import Assigner, Source, uncatalogued
 from ontoshelf.indexing.fields import SUMMARY_LENGTH, class_names
 from ontoshelf.indexing.postings import Entries, Postings
 from ontoshelf.indexing.shelf import NAMES
-from ontoshelf.indexing.words import index_words
+from ontoshelf.indexing.words import index_wholes, index_words
 from ontoshelf.text.folding import fold, language
 
 BATCH = 4000
@@ -32,11 +32,17 @@ def write_shelf(
     folder: Path, books: Iterable[Book], assigner: Assigner, offered: bool, revision: str = ""
 ) -> Shelved:
     """`revision` is that of the books in the record, by which a reader tells if they changed."""
-    found: dict[str, list[Entries]] = {name: [] for name in ("words", "class_numbers", *Source)}
+    found: dict[str, list[Entries]] = {
+        name: [] for name in ("words", "wholes", "class_numbers", *Source)
+    }
     facets, texts = _Facets(), []
     for batch in arrays.batches(books, BATCH):
         rows = np.arange(len(batch)) + facets.size
-        parts = {"words": index_words(batch), "class_numbers": _class_numbers(batch)}
+        parts = {
+            "words": index_words(batch),
+            "wholes": index_wholes(batch),
+            "class_numbers": _class_numbers(batch),
+        }
         for name, entries in (*parts.items(), *assigner.assign(batch, offered).items()):
             found[name].append(entries.moved(rows))
         facets.add(batch)

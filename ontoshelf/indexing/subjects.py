@@ -9,6 +9,8 @@ from typing import NamedTuple, Self, TypeVar
 
 from ontoshelf.kg.subjects import SubjectNode
 from ontoshelf.ontology.lexicon import name_key
+from ontoshelf.text.segment import short_words
+from ontoshelf.topics.terms.chinese_words import BREAKERS, GENERIC
 
 K = TypeVar("K")
 FILE = "subjects.json"
@@ -82,7 +84,7 @@ class Subjects(list[Subject]):
         standing += [n for n in found if self[n].origin == "outline"]
         if standing:
             return standing[0]
-        return found[0] if len(found) == 1 and len(name) > 2 else None
+        return found[0] if len(found) == 1 and _stands_alone(name) else None
 
     def beneath(self, tops: Iterable[int]) -> set[int]:
         """These subjects and all that are narrower."""
@@ -91,6 +93,11 @@ class Subjects(list[Subject]):
     def above(self, bottoms: Iterable[int]) -> set[int]:
         """These subjects and all that are broader."""
         return _closure(bottoms, lambda number: self[number].parents)
+
+
+def _stands_alone(caption: str) -> bool:
+    """设计 and 基本概念 lean on the class above them."""
+    return len(caption) > 2 and not set(short_words(caption)) <= GENERIC | BREAKERS
 
 
 def _closure(start: Iterable[int], step: Callable[[int], Iterable[int]]) -> set[int]:

@@ -1,24 +1,54 @@
 """How strongly each key marks each book, for matching a query's words."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 
 import numpy as np
 
 from ontoshelf.catalog.book import Book
 from ontoshelf.indexing import keys
 from ontoshelf.indexing.arrays import Array
-from ontoshelf.indexing.fields import SUMMARY_LENGTH
+from ontoshelf.indexing.fields import SUMMARY_LENGTH, people_of
 from ontoshelf.indexing.postings import Entries
+from ontoshelf.text.folding import fold
 
 HEADINGS, TITLE, PEOPLE, SERIES, SUMMARY, PUBLISHER = 1.0, 0.95, 0.8, 0.7, 0.95, 0.5
 SHORT_TITLE, USUAL_SUMMARY = 7, 250  # keys
+
+
+class Whole(StrEnum):
+    """The fields that a query may equal."""
+
+    ISBN = "isbn"
+    TITLE = "whole_title"
+    AUTHOR = "author"
+
+
+def whole_name(field: Whole, text: str) -> str:
+    return f"{field} {''.join(char for char in fold(text) if char.isalnum() or char in '+#')}"
+
+
+def index_wholes(books: Sequence[Book]) -> Entries:
+    bag = keys.names(list(map(_whole_names, books)))
+    return Entries(bag.keys, bag.rows, np.ones(len(bag.rows)))
+
+
+def _whole_names(book: Book) -> list[str]:
+    fields = {
+        Whole.ISBN: (book.isbn, *book.other_isbns),
+        Whole.TITLE: (book.title, book.full_title),
+        Whole.AUTHOR: people_of(book.author),
+    }
+    return sorted(
+        {whole_name(field, text) for field, texts in fields.items() for text in {*texts} if text}
+    )
 
 
 def index_words(books: Sequence[Book]) -> Entries:
     """Values are at most 1, and a key that stands in several fields has its best."""
     headings, _, _ = _tally([" / ".join(book.subjects) for book in books])
     title, _, title_length = _tally([book.full_title for book in books])
-    people, _, _ = _tally([f"{book.author} / {book.translator} / {book.isbn}" for book in books])
+    people, _, _ = _tally([f"{book.author} / {book.translator}" for book in books])
     series, _, _ = _tally([book.series for book in books])
     publisher, _, _ = _tally([book.publisher for book in books])
     summary, times, length = _tally([book.summary[:SUMMARY_LENGTH] for book in books])

@@ -54,7 +54,7 @@ class Build:
             stages = Stages(draft, previous)
             # Read before the data, so that a change made meanwhile is built next time.
             revision = self.db.revision(*SOURCES)
-            self._run_stages(stages, revision, full)
+            self._run_stages(stages, dict(zip(SOURCES, revision.split("/"), strict=True)), full)
             if previous and all(stage.reused for stage in stages.done):
                 return BuildReport(previous.name, False, tuple(stages.done))
             stages.write_manifest()
@@ -62,8 +62,9 @@ class Build:
                 self.snapshots.publish(draft, revision).name, True, tuple(stages.done)
             )
 
-    def _run_stages(self, stages: Stages, revision: str, full: bool) -> None:
-        pages, holdings, offers, stated, edits = revision.split("/")
+    def _run_stages(self, stages: Stages, tokens: dict[str, str], full: bool) -> None:
+        pages, holdings, offers = (tokens[name] for name in ("pages", "holdings", "offers"))
+        stated, edits = tokens["ontology"], tokens["topics"]
         learning = (self.settings[TopicSettings], self.settings[OntologySettings])
         sources = (pages, holdings, stated, edits, learning)
         ontology = stages.run("ontology", sources, partial(self._ontology, full=full))

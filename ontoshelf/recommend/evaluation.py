@@ -19,6 +19,7 @@ from ontoshelf.progress import Progress
 from ontoshelf.recommend import metrics
 from ontoshelf.recommend.expansion import PARTS, Expansion
 from ontoshelf.recommend.judgements import read_judgements
+from ontoshelf.recommend.query import Query
 from ontoshelf.recommend.ranking import Ranking
 from ontoshelf.recommend.recommender import Recommender
 
@@ -64,7 +65,11 @@ class Evaluation:
         rows = {query: index.offers.rows(ids) for query, ids in relevant.items()}
 
         def rank(off: frozenset[str], query: str) -> Array:
-            return Ranking(index, query, Expansion(off=off)).evidence(index.offers).total
+            return (
+                Ranking(index, Query.read(query, index), Expansion(off=off))
+                .evidence(index.offers)
+                .total
+            )
 
         tracked = self._progress.track("Ranking", methods.items(), len(methods))
         return [score(method, partial(rank, off), rows) for method, off in tracked]
@@ -83,12 +88,16 @@ def score(method: str, rank: Callable[[str], Array], relevant: Mapping[str, Arra
     return Score(method, float(means[0]), float(means[1]), tuple(means[2:].tolist()), averages)
 
 
+def check_plot(path: File) -> None:
+    if Path(path).suffix.lower() not in (".svg", ".png", ".pdf"):
+        raise InputError("End the plot's name in .svg, .png or .pdf.")
+
+
 def plot(scores: list[Score], path: File) -> None:
     """Precision against recall, as .svg, .png or .pdf."""
     from matplotlib.figure import Figure
 
-    if Path(path).suffix.lower() not in (".svg", ".png", ".pdf"):
-        raise InputError("End the plot's name in .svg, .png or .pdf.")
+    check_plot(path)
     figure = Figure(figsize=(6.4, 4), layout="constrained")
     axes = figure.subplots(subplot_kw={"xlabel": "Recall", "ylabel": "Precision", "ylim": (0, 1)})
     for each in scores:

@@ -9,7 +9,7 @@ from itertools import count
 from ontoshelf.errors import InputError
 from ontoshelf.indexing.assigning import Source
 from ontoshelf.indexing.index import Index
-from ontoshelf.recommend.linking import Relation, Step
+from ontoshelf.recommend.linking import Relation, Step, named_by
 
 NARROWER, RELATED, BROADER, CLUSTER = 0.8, 0.55, 0.3, 0.15
 FAINTEST = 0.03
@@ -22,7 +22,7 @@ class Expansion:
 
     depth: int | None = None  # links from the query's own subjects; None for no limit
     off: frozenset[str] = frozenset()  # of PARTS; or "all", to match words alone
-    without: frozenset[str] = frozenset()  # IRIs of subjects to leave out
+    without: frozenset[str] = frozenset()  # subjects to leave out, by label or IRI
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.off) - {*PARTS, "all"}):
@@ -47,19 +47,25 @@ def broader_weight(children: int) -> float:
 def expand(links: list[Step], index: Index, limits: Expansion) -> dict[int, Step]:
     """The best path to each subject that has books, best first."""
     reached: dict[int, Step] = {}
-    ties = count()
+    ties, left_out = count(), _left_out(limits, index)
     waiting = [(-step.weight, next(ties), 0, step) for step in links]
     heapq.heapify(waiting)
     while waiting:
         _, _, depth, step = heapq.heappop(waiting)
-        left_out = index.subjects[step.subject].iri in limits.without
-        if step.subject in reached or step.weight < FAINTEST or left_out:
+        if step.subject in reached or step.weight < FAINTEST or step.subject in left_out:
             continue
         reached[step.subject] = step
         if depth != limits.depth:
             for onward in _onward(step, index, limits):
                 heapq.heappush(waiting, (-onward.weight, next(ties), depth + 1, onward))
     return reached
+
+
+def _left_out(limits: Expansion, index: Index) -> set[int]:
+    found = {name: named_by(name, index) for name in limits.without}
+    if unknown := sorted(name for name, numbers in found.items() if not numbers):
+        raise InputError(f"No subject is called {unknown[0]}. Take a name from the expansion.")
+    return {number for numbers in found.values() for number in numbers}
 
 
 def _downward(step: Step) -> tuple[Relation, float] | None:

@@ -9,9 +9,10 @@ from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError
 from ontoshelf.ontology.lexicon import name_key
+from ontoshelf.recommend.query import checked, subject_of
 
 OPENING = 500  # characters of a summary
-_COLUMNS = "query, book, verdict, title, text, given_at"
+_COLUMNS = "query, book, verdict, isbn, title, text, given_at"
 
 
 class Verdict(StrEnum):
@@ -25,6 +26,7 @@ class Judgement:
     query: str
     book: int
     verdict: str
+    isbn: str
     title: str
     text: str
     given_at: str
@@ -39,6 +41,10 @@ def text_of(book: Book) -> str:
     return " / ".join(filter(None, (book.full_title, *book.subjects, book.summary[:OPENING])))
 
 
+def _key(query: str) -> str:
+    return name_key(subject_of(checked(query)))
+
+
 class Feedback:
     def __init__(self, db: Database, catalog: Catalog) -> None:
         self._db = db
@@ -48,24 +54,23 @@ class Feedback:
         """Takes effect at once, and replaces an earlier verdict on that book for that query."""
         if verdict not in tuple(Verdict):
             raise InputError(f"A verdict is one of {', '.join(Verdict)}, not {verdict}.")
-        if not (key := name_key(query)):
-            raise InputError("Feedback is about a query. Give the words that were searched for.")
+        key = _key(query)
         if not (book := self._catalog.get([book_id]).get(book_id)):
             raise NotFoundError(f"There is no book {book_id}. Take the id from a recommendation.")
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-        row = (query.strip(), book_id, str(verdict), book.full_title, text_of(book), now)
-        sql = f"REPLACE INTO feedback (query_key, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        row = (query.strip(), book_id, str(verdict), book.isbn, book.full_title, text_of(book), now)
+        sql = f"REPLACE INTO feedback (query_key, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
         self._db.execute(sql, (key, *row))
         return Judgement(*row)
 
     def withdraw(self, query: str, book_id: int) -> None:
         sql = "DELETE FROM feedback WHERE query_key = ? AND book = ?"
-        if not self._db.execute(sql, (name_key(query), book_id)).rowcount:
+        if not self._db.execute(sql, (_key(query), book_id)).rowcount:
             raise NotFoundError(f"Book {book_id} has no verdict for {query}.")
 
     def on(self, *queries: str) -> list[Judgement]:
         """For any of these wordings, oldest first."""
-        keys = sorted(set(map(name_key, queries)))
+        keys = sorted(set(map(_key, queries)))
         marks = ", ".join("?" * len(keys))
         sql = f"SELECT {_COLUMNS} FROM feedback WHERE query_key IN ({marks}) ORDER BY rowid"
         return [Judgement(*row) for row in self._db.execute(sql, keys)]

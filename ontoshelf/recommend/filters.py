@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontoshelf.catalog import description
 from ontoshelf.catalog.classmark import Range
 from ontoshelf.errors import InputError
 from ontoshelf.indexing.arrays import Array
@@ -47,6 +48,7 @@ class Filters:
 
     def _tests(self) -> dict[str, Callable[[str], bool]]:
         publisher, vendor, language = map(fold, (self.publisher, self.vendor, self.language))
+        language = description.language(language)
         classes = Range.parse(self.classes) if self.classes.strip() else None
         tests: dict[str, tuple[object, Callable[[str], bool]]] = {
             "publisher": (publisher, lambda name: publisher in name),

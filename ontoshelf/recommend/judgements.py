@@ -8,11 +8,18 @@ from pathlib import Path
 from ontoshelf.catalog import isbn
 from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError
+from ontoshelf.recommend.query import checked
 from ontoshelf.text.decode import read_text
 from ontoshelf.text.folding import fold
 from ontoshelf.text.table import sheets
 
-QUERY, BOOK = {"query", "subject", "查询", "主题"}, {"id", "isbn", "编号", "书号"}
+_HEADINGS = {
+    "query": "query subject 查询 主题",
+    "book": "id isbn 编号 书号 征订号",
+    "grade": "relevant relevance grade 相关 相关度",
+}
+_FIELDS = {heading: field for field, some in _HEADINGS.items() for heading in some.split()}
+_YES, _NO = {"yes", "true", "是", "相关"}, {"0", "no", "false", "否", "不相关"}
 
 
 def read_judgements(path: Path, offers: Iterable[Book]) -> dict[str, set[int]]:
@@ -25,10 +32,8 @@ def read_judgements(path: Path, offers: Iterable[Book]) -> dict[str, set[int]]:
     for query, name in _from_json(path) if path.suffix.lower() == ".json" else _from_table(path):
         ids = known.get(name) or next(filter(None, map(known.get, isbn.parse(name))), None)
         if not ids:
-            raise InputError(
-                f"{path.name}: no offer has the id or ISBN {name!r}, given for {query}."
-            )
-        found[query] |= ids
+            raise InputError(f"{path.name}: no offer has the ISBN or the vendor's id {name!r}.")
+        found[checked(query)] |= ids
     if not found:
         raise InputError(f"{path.name} holds no judgements.")
     return dict(found)
@@ -45,22 +50,28 @@ def _from_json(path: Path) -> list[tuple[str, str]]:
 
 
 def _from_table(path: Path) -> list[tuple[str, str]]:
-    pairs = []
+    pairs, is_headed = [], False
     for sheet in sheets(path):
-        columns = None
+        headings: list[str] = []
         for number, cells in enumerate(sheet.rows, 1):
-            if not columns:
-                columns = _columns(list(map(fold, cells)))
-                continue
-            query, name = (cells[at].strip() if at < len(cells) else "" for at in columns)
-            if bool(query) != bool(name):
-                raise InputError(f"{path.name}, row {number}: it needs both a query and an id.")
-            pairs += [(query, name)] * bool(query)
-    if not pairs:
+            if not {"query", "book"} <= set(headings):
+                headings = [_FIELDS.get(fold(cell), "") for cell in cells]
+                is_headed |= {"query", "book"} <= set(headings)
+            elif pair := _pair(
+                dict(zip(headings, cells, strict=False)), f"{path.name}, row {number}"
+            ):
+                pairs.append(pair)
+    if not is_headed:
         raise InputError(f"{path.name} needs a column headed query and one headed id or isbn.")
     return pairs
 
 
-def _columns(headings: list[str]) -> tuple[int, int] | None:
-    queries, books = ([at for at, cell in enumerate(headings) if cell in s] for s in (QUERY, BOOK))
-    return (queries[0], books[0]) if queries and books else None
+def _pair(row: dict[str, str], place: str) -> tuple[str, str] | None:
+    query, book, grade = (row.get(field, "").strip() for field in ("query", "book", "grade"))
+    if bool(query) != bool(book):
+        raise InputError(f"{place}: it needs both a query and an id.")
+    if not query or ("grade" in row and fold(grade) in _NO):
+        return None
+    if "grade" in row and not (grade.isdecimal() or fold(grade) in _YES):
+        raise InputError(f"{place}: write relevance as 1 or 0, not {grade!r}.")
+    return query, book

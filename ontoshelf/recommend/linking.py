@@ -1,12 +1,11 @@
 """Links a query to the subjects that it names or describes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
-from ontoshelf.catalog import classmark
 from ontoshelf.catalog.book import Book
 from ontoshelf.indexing.arrays import Array, best
 from ontoshelf.indexing.assigning import Source
@@ -16,12 +15,13 @@ from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.keys import grams
 from ontoshelf.indexing.pooling import compete
 from ontoshelf.ontology.lexicon import name_key
-from ontoshelf.recommend.query import Words
+from ontoshelf.recommend.query import Query
+from ontoshelf.recommend.words import Words, stands_in
 
 NEARLY, MOST_OF_QUERY, MOST_LABELS = 0.85, 0.55, 300
 TOPIC_NAME, TOPIC_WORD = 0.6, 0.15
 DESCRIBED = {Source.PAGES: 0.8, Source.CLASSES: 0.3, Source.HEADINGS: 0.3}
-LIKELY, BESIDE_NAMED = 0.3, 0.6
+LIKELY, STRONG, BESIDE_NAMED = 0.3, 0.8, 0.6
 
 
 class Relation(StrEnum):
@@ -54,12 +54,19 @@ class Step:
         return [self, *self.before.path()] if self.before else [self]
 
 
-def link(words: Words, index: Index, teachers: frozenset[Source]) -> list[Step]:
-    named = [Step(number, 1.0, Relation.NAMED) for number in named_by(words.text, index)]
-    steps = [*named, *_worded(words, index), *_by_topic(words.text, index, bool(named))]
-    if not lessons(named, index):
+def link(query: Query, index: Index, teachers: frozenset[Source]) -> list[Step]:
+    whole = query.whole
+    steps = [Step(number, 1.0, Relation.NAMED) for number in named_by(whole.text, index)]
+    for part, weight in query.parts:
+        named = (Step(number, NEARLY, Relation.NAMED) for number in named_by(part.text, index))
+        steps += (replace(s, weight=s.weight * weight) for s in (*named, *_worded(part, index)))
+    named_steps = [step for step in steps if step.relation is Relation.NAMED]
+    if query.is_lookup(index):
+        return [*steps, *(() if query.class_number else _worded(whole, index))]
+    steps += [*_worded(whole, index), *(() if named_steps else _by_topic(whole.text, index))]
+    if not lessons(named_steps, index):
         for source in sorted(teachers & index.teachers.classifiers.keys()):
-            steps += _described(words, index, source, BESIDE_NAMED if named else 1)
+            steps += _described(whole, index, source, BESIDE_NAMED if named_steps else 1)
     return steps
 
 
@@ -71,14 +78,9 @@ def named_by(text: str, index: Index) -> list[int]:
     if found := subjects.named(text):
         return found
     # C and R alone are programming languages more often than classes.
-    is_number = len(text) > 1 and text.isascii() and compact(text) in index.catalogued.by_number
-    return [index.catalogued.by_number[compact(text)]] if is_number else []
-
-
-def class_number(text: str) -> str:
-    """The query as a 中图法 number, if that is all it is."""
-    stem = classmark.stem(text)
-    return stem if len(stem) > 1 and compact(stem) == compact(text) else ""
+    is_number = text.isascii() and len(number := compact(text)) > 1
+    found_class = index.catalogued.by_number.get(number) if is_number else None
+    return [] if found_class is None else [found_class]
 
 
 def lessons(steps: list[Step], index: Index) -> dict[Source, int]:
@@ -110,14 +112,22 @@ def _worded(words: Words, index: Index) -> Iterator[Step]:
     for row in best(weights * (is_most | (of_label == 1)), MOST_LABELS).tolist():
         number = int(labels.subjects[row])
         names = index.subjects[number].names
-        if is_most[row] or number in map(index.subjects.meant_by, names):
+        if not is_most[row]:
+            if number in map(index.subjects.meant_by, names):
+                yield Step(number, float(weights[row]), Relation.WORDED)
+        elif max(_share(words.words, name) for name in names) >= MOST_OF_QUERY:
             yield Step(number, float(weights[row]), Relation.WORDED)
 
 
-def _by_topic(text: str, index: Index, is_named: bool) -> Iterator[Step]:
+def _share(words: tuple[str, ...], label: str) -> float:
+    """Of whole words: 中国文学 has most of the characters of 英国文学, and only half its words."""
+    return sum(stands_in(word, label) for word in words) / len(words)
+
+
+def _by_topic(text: str, index: Index) -> Iterator[Step]:
     name = name_key(text)
     for topic in index.labels.topics:
-        if not is_named and (name == topic.name or name in topic.words):
+        if name == topic.name or name in topic.words:
             weight = TOPIC_NAME if name == topic.name else TOPIC_WORD
             yield from (Step(number, weight, Relation.TOPIC) for number in topic.subjects)
 
@@ -125,7 +135,9 @@ def _by_topic(text: str, index: Index, is_named: bool) -> Iterator[Step]:
 def _described(words: Words, index: Index, source: Source, worth: float) -> Iterator[Step]:
     classifier = index.teachers.classifiers[source]
     if source is Source.PAGES:
-        [chances] = compete(classifier.evidence(text_fields([words.text])))
+        # Some subject always wins, so a text as short as a query must give it strong evidence.
+        evidence = classifier.evidence(text_fields([words.text]))
+        [chances] = compete(evidence) * np.clip(evidence / STRONG, 0, 1)
     else:
         [chances] = classifier.most_specific(fields([Book(title=words.text)]))
     for column in best(chances * (chances >= LIKELY), 5).tolist():

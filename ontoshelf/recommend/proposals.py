@@ -12,7 +12,7 @@ from ontoshelf.indexing.index import Index
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.recommend.feedback import Feedback, Judgement
 from ontoshelf.recommend.linking import named_by
-from ontoshelf.recommend.query import Words
+from ontoshelf.recommend.query import Query, subject_of
 
 if TYPE_CHECKING:
     from ontoshelf.ontology.review.decisions import Decision
@@ -44,8 +44,9 @@ class Proposals:
         settled = {key for (key,) in self._db.execute("SELECT query_key FROM settled_queries")}
         approved = defaultdict(list)
         for judgement in self._feedback.all():
-            if judgement.approves and name_key(judgement.query) not in settled:
-                approved[name_key(judgement.query)].append(judgement)
+            key = name_key(subject_of(judgement.query))
+            if judgement.approves and key not in settled:
+                approved[key].append(judgement)
         found = [self._proposal(books) for books in approved.values() if self._is_new_term(books)]
         return sorted(found, key=lambda proposal: -len(proposal.titles))
 
@@ -71,12 +72,18 @@ class Proposals:
         raise NotFoundError(f"{label} is not proposed. `ontoshelf feedback proposals` lists them.")
 
     def _is_new_term(self, books: list[Judgement]) -> bool:
-        query = books[0].query
-        is_phrase = Words.of(query, self._index).is_phrase
-        return len(books) >= FEWEST_BOOKS and is_phrase and not named_by(query, self._index)
+        query = Query.read(books[0].query, self._index)
+        is_term = query.whole.is_phrase and not query.parts and not query.is_lookup(self._index)
+        return (
+            len(books) >= FEWEST_BOOKS and is_term and not named_by(query.whole.text, self._index)
+        )
 
     def _proposal(self, books: list[Judgement]) -> Proposal:
-        index, label, titles = self._index, books[0].query, tuple(book.title for book in books)
+        index, label, titles = (
+            self._index,
+            subject_of(books[0].query),
+            tuple(book.title for book in books),
+        )
         assigned = index.assigned(book.book for book in books).values()
         counts = Counter(n for own in assigned for n in index.subjects.above(n for n, _ in own))
         sizes = {

@@ -1,34 +1,44 @@
 """Scores every book on a shelf for a query, by its subjects, its words and its class."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ontoshelf.indexing.arrays import Array, find
+from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.assigning import GUESSED, Source
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.keys import key_of
 from ontoshelf.indexing.postings import Entries
 from ontoshelf.indexing.shelf import Shelf
+from ontoshelf.indexing.words import Whole
+from ontoshelf.recommend.classmates import Classmates
 from ontoshelf.recommend.expansion import Expansion, expand
-from ontoshelf.recommend.linking import Relation, Step, class_number, lessons, link
-from ontoshelf.recommend.query import Words
+from ontoshelf.recommend.linking import Relation, Step, lessons, link
+from ontoshelf.recommend.query import Query
 
 HALF_TAUGHT = 5  # examples
 FULL_MATCH = 0.7
 KEPT = 0.5
-CLASSMATES, CLASS_PRIOR, SURE_MATCH, FAINTEST_SHARE = 0.75, 3.0, 0.3, 0.005
+EXACT = {Whole.ISBN: 3.0, Whole.TITLE: 0.3, Whole.AUTHOR: 0.3}
 CERTAINTY = 1.5  # a full match of words alone is then a chance of about 0.7
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """What speaks for each book of a shelf. Each array but the total runs from 0 to about 1."""
+class Direct:
+    """What a book's own record says for it. Each array but the total runs from 0 to about 1."""
 
     words: Array
+    numbered: Array  # under the class number that the query is
     subjects: dict[Source, Array]
-    classmates: Array
+    total: Array
+
+
+@dataclass(frozen=True)
+class Evidence:
+    direct: Direct
+    classmates: Classmates
+    exact: dict[Whole, Array]  # rows
     total: Array
 
 
@@ -47,23 +57,29 @@ class Ranking:
     """One query, linked and expanded."""
 
     def __init__(
-        self, index: Index, text: str, limits: Expansion, known: list[Step] | None = None
+        self, index: Index, query: Query, limits: Expansion, known: list[Step] | None = None
     ) -> None:
         self.index = index
         self.limits = limits
-        self.words = Words.of(text, index)
-        links = link(self.words, index, limits.sources) + (known or []) if limits.sources else []
+        self.query = query
+        links = link(query, index, limits.sources) + (known or []) if limits.sources else []
         self.steps = expand(links, index, limits)
         self._numbers = np.fromiter(self.steps, np.int64)
         named = [step for step in self.steps.values() if step.relation is Relation.NAMED]
         self._doubts = {
             s: doubt(n) for s, n in lessons(named, index).items() if s in limits.sources
         }
-        self._direct: dict[Shelf, Evidence] = {}
+        self._direct: dict[Shelf, Direct] = {}
 
     def evidence(self, shelf: Shelf) -> Evidence:
-        direct, classmates = self._direct_evidence(shelf), self._classmates(shelf)
-        return replace(direct, classmates=classmates, total=direct.total + classmates)
+        direct = self._direct_evidence(shelf)
+        others = [self.index.holdings] if self.limits.uses("holdings") else []
+        voters = dict.fromkeys([shelf, self.index.offers, *others] if self.limits.sources else [])
+        classmates = Classmates(shelf, {each: self._direct_evidence(each).total for each in voters})
+        total, exact = direct.total + classmates.strength, self.query.exact(shelf)
+        for whole, rows in exact.items():
+            total[rows] += EXACT[whole]
+        return Evidence(direct, classmates, exact, total)
 
     def assignments(self, shelf: Shelf, source: Source) -> Entries:
         """Books' subjects among those reached, each valued by its chance and its weight."""
@@ -88,24 +104,24 @@ class Ranking:
     def _is_within(self) -> Array:
         return np.array([step.is_within for step in self.steps.values()], bool)
 
-    def _direct_evidence(self, shelf: Shelf) -> Evidence:
+    def _direct_evidence(self, shelf: Shelf) -> Direct:
         if shelf not in self._direct:
-            words, size = self.words.match(shelf), len(shelf)
+            words, size = self.query.match(shelf), len(shelf)
             subjects = {
                 source: shelf.subjects[source].peaks(self._numbers, weights, size)
                 for source, weights in self._weights.items()
             }
-            catalogued = np.maximum(subjects[Source.CATALOGUED], self._by_number(shelf))
+            catalogued = np.maximum(subjects[Source.CATALOGUED], numbered := self._by_number(shelf))
             # A mention of the subject named and a match of the words are one piece of evidence.
             text = np.maximum(words, subjects[Source.MENTIONED])
             guessed = np.max([subjects[source] for source in GUESSED], axis=0)
             total = np.maximum(catalogued, guessed) + self._unweighed(text, shelf)
-            self._direct[shelf] = Evidence(words, subjects, np.zeros_like(total), total)
+            self._direct[shelf] = Direct(words, numbered, subjects, total)
         return self._direct[shelf]
 
     def _by_number(self, shelf: Shelf) -> Array:
         """A class number finds its books even when no scheme goes that deep."""
-        number = class_number(self.words.text)
+        number = self.query.class_number
         keys = np.array([key_of(f"class {number}")] if number else [], np.uint64)
         return shelf.classes.peaks(keys, np.ones(1), len(shelf))
 
@@ -126,32 +142,5 @@ class Ranking:
         """Of the holdings that match the words fully, the share catalogued on the subject."""
         holdings = self.index.holdings
         catalogued = holdings.subjects[Source.CATALOGUED].gather(self._numbers[self._is_within])
-        is_match = self.words.match(holdings) >= FULL_MATCH
+        is_match = self.query.match(holdings) >= FULL_MATCH
         return float((is_match[np.unique(catalogued.rows)].sum() + 1) / (is_match.sum() + 2))
-
-    def _classmates(self, shelf: Shelf) -> Array:
-        """How fully the other books that match fill the best of a book's classes."""
-        best = np.zeros(len(shelf), np.float32)
-        if not len(shelf.classes.keys) or not self.limits.sources:
-            return best
-        matches, sizes = np.zeros(len(shelf.classes.keys)), np.full(1, CLASS_PRIOR)
-        for other in self.index.shelves:
-            if other is shelf or self.limits.uses("holdings"):
-                votes = self._votes(other)
-                rows = np.flatnonzero(votes)
-                found = other.classes_by_row.sums(rows, votes[rows], len(other.classes.keys))
-                shared, places = find(other.classes.keys, shelf.classes.keys)
-                matches[shared] += found[places]
-                sizes = sizes + other.classes.counts(shelf.classes.keys)
-        filled = np.flatnonzero(matches / sizes >= FAINTEST_SHARE)
-        members = shelf.classes.gather(shelf.classes.keys[filled])
-        classes = filled[members.keys]
-        shares = (matches[classes] - self._votes(shelf)[members.rows]) / sizes[classes]
-        np.maximum.at(best, members.rows, shares.astype(np.float32))
-        best[best < FAINTEST_SHARE] = 0
-        return CLASSMATES * best**0.75
-
-    def _votes(self, shelf: Shelf) -> Array:
-        direct = np.minimum(self._direct_evidence(shelf).total, 1)
-        votes: Array = direct**2 * (direct >= SURE_MATCH)
-        return votes

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError
 from ontoshelf.indexing.assigning import Source
-from ontoshelf.indexing.subjects import Subjects
 from ontoshelf.recommend.linking import Relation, Step
-from ontoshelf.recommend.search import Grounds
-from ontoshelf.text.folding import fold, has_han, language
-from ontoshelf.text.segment import stems, tokens
-from ontoshelf.text.stopwords import STOPWORDS
+from ontoshelf.recommend.search import Grounds, Search
+from ontoshelf.recommend.words import stands_in
+from ontoshelf.text.folding import fold, language
 
 WORTH_SAYING = 0.35  # of the strongest reason
-MOST_WORDS = 6
+MOST_SOUGHT, MOST_WORDS = 40, 5
 PHRASES = {
     "approved": ("馆员已确认相关", "a librarian marked it relevant"),
     "like_approved": ("与馆员确认相关的书相似", "like a book that a librarian marked relevant"),
-    "classmates": ("同类（{}）图书多与此相关", "its class, {}, holds many matching books"),
+    "classmates": ("{} 类图书约 {:.0%} 与此相关", "in class {}, about {:.0%} of books match"),
+    "numbered": ("分类号在 {} 之下", "classed under {}"),
+    "isbn": ("ISBN 相符", "has this ISBN"),
+    "whole_title": ("题名完全相符", "has this very title"),
+    "characters": ("部分字词相符", "shares parts of the words"),
     "title": ("题名含 {}", "title has {}"),
     "headings": ("主题词含 {}", "headings have {}"),
     "people": ("责任者含 {}", "author is {}"),
@@ -46,16 +48,16 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, query: str, subjects: Subjects, spoken: str | None = None) -> None:
-        self._spoken = spoken or language(query)
+    def __init__(self, search: Search, spoken: str | None = None) -> None:
+        query, index = search.ranking.query, search.ranking.index
+        is_number = query.isbn or query.class_number
+        self._spoken = spoken or ("zh" if is_number else language(query.typed))
         if self._spoken not in ("zh", "en"):
             raise InputError(f"Reasons are given in zh or en, not {spoken}.")
-        self._subjects = subjects
-        self._query = fold(query)
-        words = [word for word in dict.fromkeys(tokens(query)) if word not in STOPWORDS]
-        # The segmenter keeps 金融风险 whole, and a book may have only one half of it.
-        words += [w[at : at + 2] for w in words if has_han(w) for at in range(0, len(w) - 1, 2)]
-        self._stems = dict(zip(words, stems(words), strict=True))
+        self._search, self._query, self._subjects = search, query, index.subjects
+        self._phrase = fold(query.whole.text)
+        rarities = query.whole.rarities(index)
+        self._words = sorted(rarities, key=lambda word: -rarities[word])[:MOST_SOUGHT]
 
     def label(self, number: int) -> str:
         labels = self._subjects[number].labels
@@ -65,61 +67,54 @@ class Explainer:
         return tuple(self.label(each.subject) for each in step.path())
 
     def explain(self, book: Book, grounds: Grounds) -> Explanation:
-        field, words = self._matched(book) if grounds.words else ("", ())
+        field, words = self._matched(book) if grounds.strengths["words"] else ("", ())
         # A mention of the very words searched for is said once, as words.
         subjects = [
             (strength, source, step)
             for strength, source, step in grounds.subjects
             if not (source is Source.MENTIONED and words and step.before is None)
         ]
-        found: list[tuple[float, str, str]]
-        found = [(strength, source, self._route(step)) for strength, source, step in subjects]
-        found += [
-            (grounds.words, field, ("、" if self._spoken == "zh" else ", ").join(words)),
-            (grounds.classmates, "classmates", " ".join(book.classes[:1])),
-            (grounds.like_approved * (not grounds.approved), "like_approved", ""),
-            (float(grounds.approved), "approved", ""),
+        found = [
+            (strength, self._say(source, self._route(step))) for strength, source, step in subjects
         ]
-        said = sorted((item for item in found if item[0] and item[1]), key=lambda item: -item[0])
-        reasons = tuple(
-            PHRASES[kind][self._spoken == "en"].format(detail)
-            for strength, kind, detail in said[:3]
-            if strength >= WORTH_SAYING * said[0][0]
-        )
+        found += [
+            (strength, self._reason(kind, book, field, words))
+            for kind, strength in grounds.strengths.items()
+            if strength
+        ]
+        said = sorted(found, key=lambda item: -item[0])[:3]
+        reasons = tuple(text for strength, text in said if strength >= WORTH_SAYING * said[0][0])
         return Explanation(reasons, words, self.path(subjects[0][2]) if subjects else ())
 
+    def _say(self, kind: str, *details: object) -> str:
+        return PHRASES[kind][self._spoken == "en"].format(*details)
+
+    def _reason(self, kind: str, book: Book, field: str, words: tuple[str, ...]) -> str:
+        if kind == "words":
+            return self._say(field, ("、" if self._spoken == "zh" else ", ").join(words))
+        if kind == "classmates":
+            return self._say(kind, *self._search.evidence.classmates.fullest(book.classes))
+        return self._say(kind, self._query.class_number)
+
     def _route(self, step: Step) -> str:
-        steps = step.path()
-        route = "".join(self.label(each.subject) + _SIGNS.get(each.relation, "") for each in steps)
+        signs = (_SIGNS[each.relation] if each.before else "" for each in step.path())
+        route = "".join(map(str.__add__, self.path(step), signs))
         notation = self._subjects[step.subject].notation
         return f"{notation} {route}" if notation and not notation.isdigit() else route
 
     def _matched(self, book: Book) -> tuple[str, tuple[str, ...]]:
-        """The field that has the most of the query, and what it has."""
+        """The field that has the most of the query, and the rarest words that it has."""
         fields = {
             "title": book.full_title,
             "headings": " / ".join(book.subjects),
             "people": f"{book.author} / {book.translator}",
             "summary": book.summary,
-            "record": f"{book.series} / {book.publisher} / {book.isbn}",
+            "record": f"{book.series} / {book.publisher}",
         }
-        folded = {}
+        found = {}
         for name, text in fields.items():
-            folded[name] = fold(text)
-            if self._query in folded[name]:
-                return name, (self._query,)
-        found = {name: self._words_in(text) for name, text in folded.items()}
+            if self._phrase in (folded := fold(text)):
+                return name, (self._phrase,)
+            found[name] = tuple(word for word in self._words if stands_in(word, folded))
         name = max(found, key=lambda name: sum(map(len, found[name])))
-        if not found[name]:  # the pairs of characters that matched make no whole word
-            everything = "".join(folded.values())
-            return "record", tuple(char for char in self._query if char in everything)[:MOST_WORDS]
-        longest = [w for w in found[name] if not any(w in v and w != v for v in found[name])]
-        return name, tuple(sorted(longest, key=lambda word: -len(word))[:MOST_WORDS])
-
-    def _words_in(self, text: str) -> list[str]:
-        """A stem may end in an i that the text spells y."""
-        return [
-            word
-            for word, stem in self._stems.items()
-            if (word if has_han(word) else stem.removesuffix("i") or stem) in text
-        ]
+        return (name, found[name][:MOST_WORDS]) if found[name] else ("characters", ())

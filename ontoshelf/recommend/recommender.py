@@ -10,7 +10,7 @@ from scipy import sparse
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.db.database import Database
-from ontoshelf.errors import InputError, NotFoundError, NotReadyError
+from ontoshelf.errors import NotFoundError, NotReadyError
 from ontoshelf.indexing.arrays import Array, best
 from ontoshelf.indexing.index import Index
 from ontoshelf.recommend import balance
@@ -19,13 +19,14 @@ from ontoshelf.recommend.feedback import Feedback, text_of
 from ontoshelf.recommend.filters import Filters
 from ontoshelf.recommend.linking import Relation, Step, named_by
 from ontoshelf.recommend.paging import Paging
+from ontoshelf.recommend.query import Query
 from ontoshelf.recommend.ranking import Ranking
 from ontoshelf.recommend.reasons import Explainer
 from ontoshelf.recommend.results import Assignment, Expanded, Recommendation, Result
 from ontoshelf.recommend.search import Search
 from ontoshelf.recommend.suggest import Suggester
 
-LONGEST_QUERY = 20_000
+MOST_NAMED = 20
 SHOWN_A_RELATION = 15
 OWN_SUBJECTS = 0.5  # the weight of a book's subjects in a search for more like it
 EVERY_OFFER, FULL_EXPANSION, FIRST_PAGE = Filters(), Expansion(), Paging()
@@ -74,9 +75,9 @@ class Recommender:
         if not (book := self._catalog.get([book_id]).get(book_id)):
             raise NotFoundError(f"There is no book {book_id}. Take the id from a recommendation.")
         own = self.index.assigned([book_id]).get(book_id, ())
-        known = [Step(number, OWN_SUBJECTS * sure, Relation.DESCRIBED) for number, sure in own]
-        shelf = self.index.shelf(filters.kind)
-        search = Search(Ranking(self.index, text_of(book), expansion, known), shelf)
+        known = [Step(number, OWN_SUBJECTS * sure, Relation.RELATED) for number, sure in own]
+        shelf, query = self.index.shelf(filters.kind), Query.describing(text_of(book), self.index)
+        search = Search(Ranking(self.index, query, expansion, known), shelf)
         search.scores[shelf.rows([book_id])] = 0
         return self._page(search, paging, filters, language)
 
@@ -84,19 +85,19 @@ class Recommender:
         self, query: str, kind: str = Kind.OFFERS, expansion: Expansion = FULL_EXPANSION
     ) -> Search:
         """The score of every book, before any is filtered out."""
-        if not (query := query.strip()):
-            raise InputError("The query is empty. Give a subject, such as 深度学习.")
-        if len(query) > LONGEST_QUERY:
-            raise InputError(f"The query is over {LONGEST_QUERY:,} characters. Shorten it.")
+        asked = Query.read(query, self.index)
         if not len(shelf := self.index.shelf(kind)):
             raise NotReadyError(
                 f"The last build had no {kind}. Run `ontoshelf import {kind} FILE`, then build."
             )
-        # Feedback on a subject holds whichever of its labels is asked for.
-        named = named_by(query, self.index)
-        wordings = self.index.subjects[named[0]].labels if len(named) == 1 else []
-        judgements = self._feedback.on(query, *wordings)
-        return Search(Ranking(self.index, query, expansion), shelf, judgements)
+        # Feedback on a subject holds whichever of its names is asked for.
+        named = [
+            self.index.subjects[n] for n in named_by(asked.whole.text, self.index)[:MOST_NAMED]
+        ]
+        names = [name for each in named for name in (*each.labels, each.notation, each.iri) if name]
+        return Search(
+            Ranking(self.index, asked, expansion), shelf, self._feedback.on(query, *names)
+        )
 
     def relevance(self, query: str) -> dict[int, float]:
         """For each offer with any evidence, about the chance that it is on the subject."""
@@ -108,7 +109,7 @@ class Recommender:
         self, query: str, offer_ids: Iterable[int], language: str | None = None
     ) -> dict[int, tuple[str, ...]]:
         search = self.search(query)
-        explainer = Explainer(query, self.index.subjects, language)
+        explainer = Explainer(search, language)
         results = self._results(search, search.shelf.rows(offer_ids), explainer)
         return {result.id: result.reasons for result in results}
 
@@ -150,29 +151,35 @@ class Recommender:
         self, search: Search, paging: Paging, filters: Filters, language: str | None
     ) -> Recommendation:
         ranking, shelf, stale = search.ranking, search.shelf, self.stale
-        explainer = Explainer(ranking.words.text, self.index.subjects, language)
+        explainer = Explainer(search, language)
         scores = paging.worth_listing(search.scores) * filters.passing(shelf)
-        if not paging.include_all and shelf is self.index.offers:
-            scores[shelf.rows([*self._catalog.unavailable(), *self._excluded()])] = 0
         if stale:
             scores *= np.isin(shelf.ids, self._catalog.ids(filters.kind))
+        matching = np.count_nonzero(scores)
+        if not paging.include_all and shelf is self.index.offers:
+            scores[shelf.rows([*self._catalog.unavailable(), *self._excluded()])] = 0
         rows = self._ordered(search, scores, paging)[paging.offset : paging.offset + paging.limit]
         return Recommendation(
-            ranking.words.text,
+            ranking.query.typed,
             int(np.count_nonzero(scores)),
+            int(matching - np.count_nonzero(scores)),
             tuple(self._results(search, rows, explainer)),
             tuple(self._expanded(list(ranking.steps.values()), explainer)),
             stale,
         )
 
     def _ordered(self, search: Search, scores: Array, paging: Paging) -> Array:
+        """A book asked for by its ISBN or title comes first, however like it others are."""
+        is_sought = np.zeros(len(scores), bool)
+        is_sought[search.sought] = paging.order == "balanced"
+        first, scores = best(scores * is_sought, len(search.sought)), scores * ~is_sought
         rows = best(scores, max(paging.offset + paging.limit, balance.POOL))
-        if paging.order == "balanced" and paging.offset < balance.POOL and len(rows):
+        if paging.order == "balanced" and paging.offset < balance.POOL + len(first) and len(rows):
             pool, shelf = rows[: balance.POOL], search.shelf
             vectors = self.vectors(shelf.ids[pool].tolist())
             order = balance.balanced(scores[pool], shelf.columns["year"][pool], vectors)
             rows[: len(pool)] = pool[order]
-        return rows
+        return np.concatenate([first, rows])
 
     def _results(self, search: Search, rows: Array, explainer: Explainer) -> list[Result]:
         ids = search.shelf.ids[rows].tolist()

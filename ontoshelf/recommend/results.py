@@ -63,6 +63,7 @@ class Expanded:
 class Recommendation:
     query: str
     total: int  # on all pages
+    hidden: int  # more that match, but are held, ordered or excluded
     results: tuple[Result, ...]
     expansion: tuple[Expanded, ...]
     stale: bool  # whether books were imported or removed since the build

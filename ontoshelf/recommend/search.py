@@ -8,13 +8,15 @@ import numpy as np
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.assigning import Source
 from ontoshelf.indexing.shelf import Shelf
+from ontoshelf.indexing.words import Whole
 from ontoshelf.recommend.feedback import Judgement
 from ontoshelf.recommend.linking import Step
-from ontoshelf.recommend.query import Words
 from ontoshelf.recommend.ranking import Ranking, chance
+from ontoshelf.recommend.words import Words
 
 APPROVED = 3.0
 LIKE_APPROVED, LIKE_REJECTED = 0.8, 0.5
+FIRST = 1.1  # a reason stronger than any that is weighed
 LATEST = 20  # verdicts of each kind that teach about other books
 
 
@@ -22,52 +24,67 @@ LATEST = 20  # verdicts of each kind that teach about other books
 class Grounds:
     """Why one book has its score. Each strength runs from 0 to about 1."""
 
-    words: float
+    strengths: dict[str, float]  # by kind of reason
     subjects: tuple[tuple[float, Source, Step], ...]  # the best from each source, strongest first
-    classmates: float
-    like_approved: float
-    approved: bool
 
 
 class Search:
     def __init__(self, ranking: Ranking, shelf: Shelf, judgements: Sequence[Judgement] = ()):
         self.ranking = ranking
         self.shelf = shelf
-        self._evidence = ranking.evidence(shelf)
-        latest = {judgement.book: judgement for judgement in judgements}.values()
+        self.evidence = ranking.evidence(shelf)
+        latest = {judgement.isbn or judgement.book: judgement for judgement in judgements}.values()
         approved = [judgement for judgement in latest if judgement.approves]
         rejected = [judgement for judgement in latest if not judgement.approves]
-        self._approved = shelf.rows(judgement.book for judgement in approved)
+        self._approved = self._rows(approved)
         self._like_approved, like_rejected = self._like(approved), self._like(rejected)
         # Books on one query share its words, so only a greater likeness to the rejected counts.
         doubt = LIKE_REJECTED * np.maximum(like_rejected - self._like_approved, 0)
-        total = (self._evidence.total + LIKE_APPROVED * self._like_approved) * (1 - doubt)
+        total = (self.evidence.total + LIKE_APPROVED * self._like_approved) * (1 - doubt)
         total[self._approved] += APPROVED
-        total[shelf.rows(judgement.book for judgement in rejected)] = 0
+        total[self._rows(rejected)] = 0
         self.scores = chance(total)
 
+    @property
+    def sought(self) -> Array:
+        """The rows whose ISBN or title the query is."""
+        return np.union1d(self.evidence.exact[Whole.ISBN], self.evidence.exact[Whole.TITLE])
+
     def grounds(self, rows: Array) -> list[Grounds]:
+        evidence, is_approved = self.evidence, np.isin(rows, self._approved)
+        strengths: dict[str, Array] = {
+            "words": evidence.direct.words[rows],
+            "numbered": evidence.direct.numbered[rows],
+            "classmates": evidence.classmates.strength[rows],
+            "like_approved": self._like_approved[rows] * ~is_approved,
+            "approved": is_approved * FIRST,
+            Whole.ISBN: np.isin(rows, evidence.exact[Whole.ISBN]) * FIRST,
+            Whole.TITLE: np.isin(rows, evidence.exact[Whole.TITLE]) * FIRST,
+        }
+        each = zip(*(column.tolist() for column in strengths.values()), strict=True)
+        return [
+            Grounds(
+                dict(zip(strengths, own, strict=True)), tuple(sorted(found, key=lambda f: -f[0]))
+            )
+            for own, found in zip(each, self._subjects(rows).values(), strict=True)
+        ]
+
+    def _subjects(self, rows: Array) -> dict[int, list[tuple[float, Source, Step]]]:
         subjects: dict[int, list[tuple[float, Source, Step]]] = {row: [] for row in rows.tolist()}
         for source in Source:
             found = self.ranking.assignments(self.shelf, source)
             found = found.where(np.isin(found.rows, rows))
             found = found.where(np.argsort(found.values, kind="stable"))
-            for row, number in dict(
-                zip(found.rows.tolist(), found.keys.tolist(), strict=True)
-            ).items():
-                strength = float(self._evidence.subjects[source][row])
+            strongest = dict(zip(found.rows.tolist(), found.keys.tolist(), strict=True))
+            for row, number in strongest.items():
+                strength = float(self.evidence.direct.subjects[source][row])
                 subjects[row].append((strength, source, self.ranking.steps[number]))
-        approved = set(self._approved.tolist())
-        return [
-            Grounds(
-                float(self._evidence.words[row]),
-                tuple(sorted(subjects[row], key=lambda found: -found[0])),
-                float(self._evidence.classmates[row]),
-                float(self._like_approved[row]),
-                row in approved,
-            )
-            for row in rows.tolist()
-        ]
+        return subjects
+
+    def _rows(self, judgements: list[Judgement]) -> Array:
+        """A verdict is on the book, whichever vendor offers it."""
+        by_isbn = self.shelf.rows_with(Whole.ISBN, (each.isbn for each in judgements))
+        return np.union1d(by_isbn, self.shelf.rows(each.book for each in judgements))
 
     def _like(self, judgements: list[Judgement]) -> Array:
         likeness = np.zeros(len(self.shelf), np.float32)

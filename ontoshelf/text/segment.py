@@ -6,8 +6,8 @@ import threading
 import rjieba
 import Stemmer
 
-from ontoshelf.text.folding import HAN, fold
-from ontoshelf.text.stopwords import STOPWORDS
+from ontoshelf.text.folding import HAN, fold, has_han
+from ontoshelf.text.stopwords import STOPWORDS, UNSEARCHED
 
 # A run of Han characters, or one word of another script. C, C++ and C# stay apart.
 RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:\+\+|#(?![a-z0-9]))?)")
@@ -36,6 +36,15 @@ def tagged(folded: str) -> list[tuple[str, str]]:
 def words(text: str) -> list[str]:
     """The words that carry meaning, stemmed."""
     return stems([token for token in tokens(text) if token not in STOPWORDS])
+
+
+def short_words(text: str) -> list[str]:
+    """The words that carry meaning, with compounds such as 金融风险 cut into their parts."""
+    found = []
+    for token in tokens(text):
+        cuts = range(0, len(token) - 1, 2) if len(token) > 3 and has_han(token) else ()
+        found += [token[at : at + 2] for at in cuts] or [token]
+    return [word for word in found if word not in UNSEARCHED]
 
 
 def stems(folded: list[str]) -> list[str]:

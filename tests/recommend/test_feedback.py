@@ -1,6 +1,7 @@
 import pytest
 
 from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.recommend.paging import Paging
 
 
 def test_a_verdict_moves_the_book_under_any_of_the_subjects_names(library, find, ids):
@@ -12,6 +13,18 @@ def test_a_verdict_moves_the_book_under_any_of_the_subjects_names(library, find,
 
     library.feedback.withdraw("深度学习", ids["primer"])
     assert "primer" in find("深度学习")
+
+
+def test_a_verdict_holds_for_a_class_number_and_for_another_vendors_offer(library, find, ids):
+    library.feedback.give("TP183", ids["held"], "irrelevant")
+    (file := library.folder / "again.csv").write_text(
+        "id,title,isbn\nagain,深度学习原理,9787009000002", "utf-8"
+    )
+    library.catalog.import_file("offers", file)
+    library.build()
+    everything = Paging(include_all=True)
+    assert {"held", "again"} <= set(find("学习原理", everything))
+    assert not {"held", "again"} & set(find("深度学习", everything))
 
 
 def test_a_verdict_teaches_about_similar_books(library, find, ids):
@@ -39,6 +52,9 @@ def test_feedback_proposes_names_which_the_next_build_knows(library, find, ids):
         "深层网络": ["primer", "primer2", "proofs", "headed", "cnn", "english"],
         "深度学习理论": ["proofs", "headed"],
         "杂书": ["c", "dumplings"],
+        "O22": ["c", "dumplings"],
+        "丁组": ["c", "dumplings"],
+        "关于深度学习的书": ["primer", "cnn"],
         "只有一本": ["c"],
         "深度学习": ["primer", "proofs"],
     }

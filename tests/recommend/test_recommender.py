@@ -37,6 +37,10 @@ def test_either_language_finds_the_others_books_and_gets_reasons_in_its_own(find
         ("O22", "proofs"),
         ("丁组", "headed"),
         ("收敛性", "proofs"),
+        ("我想找关于深度学习的书", "headed"),
+        ("books on CNN", "cnn"),
+        ("xyzzy 卷积神经网络", "cnn"),
+        ("卷积神经网络 2024", "cnn"),
         ("本课程先讲擀面，再讲调馅，最后练习饺子与面条的火候，共十六周。", "noodles"),
     ],
 )
@@ -44,12 +48,35 @@ def test_a_query_may_be_a_synonym_a_number_an_author_a_word_or_a_syllabus(find, 
     assert next(iter(find(query))) == first
 
 
+def test_several_subjects_each_find_their_books(find):
+    found = find("CNN、语言", Paging())
+    assert found["cnn"].score > 0.5 and found["linguistics"].score > 0.5
+
+
+def test_a_title_comes_first_though_another_is_like_it(find):
+    [(name, book), *_] = find("《深度学习入门教程》", Paging()).items()
+    assert (name, book.reasons[0]) == ("primer2", "题名完全相符")
+
+
+@pytest.mark.parametrize("written", ["9787009000002", "ISBN 978-7-009-00000-2", "7-009-00000-X"])
+def test_an_isbn_finds_its_book_however_it_is_written(library, find, written):
+    assert list(find(written, Paging(include_all=True))) == ["held"]
+    found = library.recommender.recommend(written)
+    assert (found.total, found.hidden) == (0, 1)
+
+
+def test_a_class_number_that_no_scheme_has_is_its_own_reason(find):
+    assert find("O22")["proofs"].reasons == ("分类号在 O22 之下",)
+
+
 def test_an_english_word_in_a_chinese_query_counts(find):
     found = find("C语言")
     assert found["c"].score > 0.6 > 0.4 > found["linguistics"].score
 
 
-@pytest.mark.parametrize("query", ["量子色动力学", "qwertyuiop", "?!", '" } DROP ALL #'])
+@pytest.mark.parametrize(
+    "query", ["量子色动力学", "qwertyuiop", "的", "H++", "?!", '" } DROP ALL #']
+)
 def test_a_query_that_matches_nothing_returns_nothing(find, query):
     assert find(query, Paging()) == {}
 
@@ -67,9 +94,13 @@ def test_the_expansion_is_shown_and_can_be_limited(library, find):
         Expansion(depth=0),
         Expansion(off=frozenset({"narrower", "clusters"})),
         Expansion(without=frozenset({shown["卷积神经网络"].iri})),
+        Expansion(without=frozenset({"CNN"})),
     ):
         paths = [book.path for book in find("深度学习", expansion=limits).values()]
         assert ("卷积神经网络", "深度学习") not in paths
+    assert "broad" not in find(
+        "深度学习", Paging(), expansion=Expansion(off=frozenset({"broader"}))
+    )
     words_alone = find("深度学习", expansion=Expansion(off=frozenset({"all"})))
     assert set(words_alone) == {"primer", "primer2", "proofs", "headed"}
 
@@ -87,7 +118,7 @@ def test_a_held_book_is_hidden_unless_asked_for(find):
         (Filters(min_price=50, max_price=55), {"primer", "primer2"}),
         (Filters(max_price=50), {"primer", "broad"}),
         (Filters(publisher="東山", year_to=2024), {"cnn"}),
-        (Filters(vendor="南店", language="en"), {"english"}),
+        (Filters(vendor="南店", language="英语"), {"english"}),
         (Filters(classes="O1-O3"), {"proofs"}),
     ],
 )
@@ -126,6 +157,8 @@ def test_offers_removed_since_the_build_are_not_counted(library, tmp_path):
     "mistake",
     [
         lambda r: r.recommend(" "),
+        lambda r: r.recommend("a\udcff"),
+        lambda r: r.recommend("书", expansion=Expansion(without=frozenset({"无此主题"}))),
         lambda r: r.recommend("书" * 20_001),
         lambda r: r.recommend("书", Paging(limit=1001)),
         lambda r: r.recommend("书", Paging(order="newest")),
@@ -142,16 +175,18 @@ def test_a_mistake_is_refused(library, mistake):
 
 
 def test_the_pages_teach_a_subject_that_a_book_does_not_name(demo):
-    def scores(**limits):
-        found = demo.recommender.recommend("储能技术", expansion=Expansion(**limits))
+    def scores(*off):
+        limits = Expansion(off=frozenset(off))
+        found = demo.recommender.recommend("储能技术", Paging(order="relevance"), expansion=limits)
         return {result.title: result.score for result in found.results}
 
-    assert scores()["抽水蓄能电站规划"] > scores(off=frozenset({"pages"})).get(
-        "抽水蓄能电站规划", 0
-    )
-    assert "羽毛球技术图解" not in scores()
+    assert scores()["抽水蓄能电站规划"] > 2 * scores("pages").get("抽水蓄能电站规划", 0)
 
 
 def test_a_link_that_only_the_reasoner_found_brings_a_book(demo):
-    found = {each.title: each for each in demo.recommender.recommend("图像分割").results}
-    assert found["病灶的自动勾画"].path == ("医学影像分割", "图像分割")
+    def path(*off):
+        limits = Expansion(off=frozenset(off))
+        found = demo.recommender.recommend("图像分割", Paging(order="relevance"), expansion=limits)
+        return next(each.path for each in found.results if each.title == "病灶的自动勾画")
+
+    assert path() == ("医学影像分割", "图像分割") != path("inferred", "clusters")

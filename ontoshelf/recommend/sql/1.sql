@@ -4,6 +4,7 @@ CREATE TABLE feedback (
     book INTEGER NOT NULL,
     query TEXT NOT NULL,
     verdict TEXT NOT NULL CHECK (verdict IN ('relevant', 'irrelevant', 'ordered')),
+    isbn TEXT NOT NULL,
     title TEXT NOT NULL,
     text TEXT NOT NULL,
     given_at TEXT NOT NULL,
