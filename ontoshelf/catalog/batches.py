@@ -20,6 +20,8 @@ _INSERT = f"""
     VALUES ({", ".join("?" * (5 + len(store.COLUMNS)))})
 """
 _CHANGED = " OR ".join(f"old.{name} IS NOT new.{name}" for name in store.COLUMNS)
+# A cancelled book that a new file orders, on a line with no id to show that it is the old one.
+_REORDERED = "books.cancelled AND :is_new AND new.source_id = new.order_number"
 _LATEST = "id IN (SELECT max(id) FROM records WHERE batch = :batch GROUP BY identity)"
 
 
@@ -77,7 +79,7 @@ class Batches:
             db.execute("SAVEPOINT batch")
             batch = db.execute(sql, (kind, name, digest, now)).lastrowid or 0
             rows = db.executemany(_INSERT, self._rows(batch, kind, entries)).rowcount
-            added, updated = self._publish(batch, kind)
+            added, updated = self._publish(batch, kind, is_new=not earlier)
             if added or updated:
                 db.touch(kind)
             elif earlier or not rows:
@@ -133,15 +135,22 @@ class Batches:
         cursor = self._db.execute(sql, (batch, layout.format, json.dumps(layout.headings)))
         return cursor.lastrowid or 0
 
-    def _publish(self, batch: int, kind: Kind) -> tuple[int, int]:
+    def _publish(self, batch: int, kind: Kind, is_new: bool) -> tuple[int, int]:
         """Makes the batch's records the books' latest. Returns how many are new, and changed."""
-        db, names = self._db, {"batch": batch, "kind": kind}
+        db, names = self._db, {"batch": batch, "kind": kind, "is_new": is_new}
         before = db.value("SELECT count(*) FROM books WHERE kind = :kind", names)
         updated = before and db.value(
             f"""SELECT count(*) FROM records new JOIN books USING (identity)
-            JOIN records old ON old.id = books.record WHERE new.{_LATEST} AND ({_CHANGED})""",
+            JOIN records old ON old.id = books.record
+            WHERE new.{_LATEST} AND ({_CHANGED} OR {_REORDERED})""",
             names,
         )
+        if kind is Kind.ORDERS:
+            db.execute(
+                f"""UPDATE books SET cancelled = 0 FROM records new
+                WHERE new.batch = :batch AND new.identity = books.identity AND {_REORDERED}""",
+                names,
+            )
         db.execute(
             """INSERT INTO books (kind, identity, record, keys)
             SELECT :kind, identity, id, keys FROM records WHERE batch = :batch ORDER BY id

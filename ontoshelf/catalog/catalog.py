@@ -160,7 +160,7 @@ class Catalog:
         return store.entries(self._db, ids)
 
     def cancel(self, ids: Iterable[int]) -> int:
-        """Cancels these lines of orders, for good. Returns how many were open."""
+        """Cancels these lines of orders. Returns how many were open."""
         sql = """UPDATE books SET cancelled = 1
             WHERE kind = 'orders' AND NOT cancelled AND id IN (SELECT value FROM json_each(?))"""
         with self._db.transaction():

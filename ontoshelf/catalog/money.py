@@ -1,5 +1,6 @@
 """Prices, discounts and totals, in exact decimals."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -32,6 +33,20 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*")
 _ASIDE = re.compile(r"\([^()]*[^\d.,()][^()]*\)|[全共]\s*\d+\s*[册卷本]")
 _GROUPED = re.compile(r"(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d{1,2}|\d{2}00+|\d{4,}))?")
 _CONTINENTAL = re.compile(r"(\d+|[1-9]\d{0,2}(?:\.\d{3})+),(\d{1,2})")
+_SCALES = {
+    "十": 10,
+    "百": 100,
+    "千": 1000,
+    "k": 1000,
+    "万": 10**4,
+    "萬": 10**4,
+    "w": 10**4,
+    "亿": 10**8,
+}
+_SCALE = re.compile(r"\d ?([十百千]?[万萬]|[百千亿]|[kw](?![a-z]))", re.I)
+_NO_SUM = re.compile(
+    r"^\D*[-−]\D*\d|^\(.*\)$|[万千][一二两三四五六七八九]|\d ?(?:m|million)\b", re.I
+)
 _DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 
 
@@ -58,14 +73,20 @@ def amount(text: str) -> Decimal | None:
     figures = _NUMBER.findall(_ASIDE.sub("", folded))
     if not figures:
         return None
-    if len(figures) > 1 or len(figures[0]) > 20 or re.search(r"^\D*[-−]\D*\d|^\(.*\)$", folded):
+    if len(figures) > 1 or len(figures[0]) > 20 or _NO_SUM.search(folded):
         raise InputError(f"{text} is not one sum of money. Write it as 58.00.")
     figure = re.sub("[ '’]", "", figures[0])
     found = _GROUPED.fullmatch(figure) or _CONTINENTAL.fullmatch(figure)
     if not found:
         raise InputError(f"{text} can be read in two ways. Write it as 1234.00 or 1.23.")
     value = Decimal(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}")
-    return cents(value * (10_000 if "万" in folded else 1))
+    return cents(value * _scale(folded))
+
+
+def _scale(text: str) -> int:
+    """What the word after the figure multiplies it by: 2万, 2千万 or 20k."""
+    found = _SCALE.search(text)
+    return math.prod(_SCALES[sign] for sign in found[1].lower()) if found else 1
 
 
 def discount(text: str) -> Decimal:

@@ -80,10 +80,13 @@ def vendors(workspace: Workspace, order: int, folder: Path) -> Reply:
 @orders.command()
 @_order
 @click.option("--isbn", "isbns", multiple=True, help="Cancel this book only.")
+@click.option(
+    "--title", "titles", multiple=True, help="Likewise, for a book with no ISBN of its own."
+)
 @in_workspace
-def cancel(workspace: Workspace, order: int, isbns: tuple[str, ...]) -> Reply:
+def cancel(workspace: Workspace, /, order: int, **books: tuple[str, ...]) -> Reply:
     """Cancel an order, or some of its books, which may then be bought elsewhere."""
-    count = workspace.selection.orders.cancel(order, isbns)
+    count = workspace.selection.orders.cancel(order, **books)
     return Reply({"cancelled": count}, f"Cancelled {count:,} lines of order {order}.")
 
 

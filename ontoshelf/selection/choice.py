@@ -12,6 +12,7 @@ from ontoshelf.selection import objectives
 from ontoshelf.selection.objectives import Floats
 
 ALIKE = 0.3  # the cosine from which two books cover some of the same ground
+INTERCHANGEABLE = 0.65  # the cosine from which one book makes the other needless
 CROWDED = 1.05  # the sum of such cosines at which the order has enough: a few primers
 
 
@@ -117,7 +118,8 @@ class _Order:
         for other in self._close(self._works == self._works[index]):
             self.outcomes[other] = Outcome(Fate.SAME_WORK, rival=index)
         if self._variety:
-            for other in self._close((self._alike >= CROWDED) & (self._requests == 0)):
+            covered = (self._alike >= CROWDED) | (self._likeness >= INTERCHANGEABLE)
+            for other in self._close(covered & (self._requests == 0)):
                 self.outcomes[other] = Outcome(Fate.ALIKE, rival=int(self._nearest[other]))
 
     def _compare_with(self, index: int) -> None:

@@ -1,12 +1,14 @@
 """A drafted order: one verdict, with its reason, for every offer."""
 
 import dataclasses
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
 from ontoshelf.catalog.book import Book
 from ontoshelf.catalog.money import Totals
+from ontoshelf.errors import NotReadyError
 from ontoshelf.selection.objectives import Weights
 
 
@@ -75,3 +77,9 @@ class Draft:
             fund=self.fund or offer.fund,
             location=self.location or offer.location,
         )
+
+
+def require_offered(rows: Iterable[Row], offers: Container[int]) -> None:
+    """A draft is out of date once a list that it was made from is replaced."""
+    if gone := next((row for row in rows if row.id not in offers), None):
+        raise NotReadyError(f"{gone.title} is no longer on offer. Run `ontoshelf select` again.")

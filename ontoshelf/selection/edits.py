@@ -1,48 +1,81 @@
 """Takes back an order sheet that people have edited."""
 
 import dataclasses
+from collections.abc import Mapping, Set
 from pathlib import Path
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
+from ontoshelf.catalog.duplicates.candidates import Shelf, keys
 from ontoshelf.catalog.duplicates.compare import Citation, Relation, relate
 from ontoshelf.catalog.readers import formats
-from ontoshelf.catalog.readers.entry import Entry, Reading
+from ontoshelf.catalog.readers.entry import Entry, Layout, Reading
 from ontoshelf.errors import InputError
+from ontoshelf.selection import workbook
 
 _EDITABLE = ("copies", "price", "currency", "discount", "fund", "location")
+_NO_COLUMNS = Layout("table")  # for a line that is in no list of its vendor's
 
 
 def read(path: Path, catalog: Catalog) -> list[Entry]:
-    """The rows that have copies, each joined to its offer. Any other row is a book of its own."""
+    """The rows that have copies, each joined to its offer. Any other is a book with no id."""
+    rows = _rows(path)
+    near = catalog.under(key for row in rows for key in keys(row.book))
+    offers = {book.id: book for book in near if book.kind is Kind.OFFERS}
+    shelf, by_id = Shelf(offers.values()), {str(key): book for key, book in offers.items()}
+    unavailable = catalog.unavailable()
+    found = [_offer(row.book, by_id, shelf, unavailable) for row in rows]
+    entries = catalog.entries(filter(None, found))
+    return [
+        _edited(entries[key], row.book) if key else _alone(row)
+        for key, row in zip(found, rows, strict=True)
+    ]
+
+
+def _rows(path: Path) -> list[Entry]:
     reading = Reading(path, Kind.ORDERS)
     rows = list(formats.read(reading))
     if faults := [problem for problem in reading.problems if problem.field not in ("isbn", "year")]:
         raise InputError(f"{path.name}, {str(faults[0]).rstrip('.')}. Nothing was ordered.")
     if any(row.book.copies is None for row in rows):
         raise InputError(f"{path.name} has no column 订数 (Copies). Add one, and fill it in.")
-    by_isbn: dict[str, list[Book]] = {row.book.isbn: [] for row in rows if row.book.isbn}
-    by_id = {}
-    for offer in catalog.books(Kind.OFFERS):
-        by_id[str(offer.id)] = offer
-        by_isbn.get(offer.isbn, []).append(offer)
-    found = [_offer(row.book, by_id, by_isbn) for row in rows]
-    offers = catalog.entries(filter(None, found))
-    return [
-        _edited(offers[key], row.book) if key else row for key, row in zip(found, rows, strict=True)
-    ]
+    return rows
 
 
-def _offer(row: Book, by_id: dict[str, Book], by_isbn: dict[str, list[Book]]) -> int | None:
-    """The id alone is not trusted: the sheet may be another workspace's, or sorted in part."""
-    named = by_id.get(row.source_id)
-    if named and named.full_title == row.full_title and row.isbn in ("", named.isbn):
-        return named.id
+def _offer(row: Book, by_id: Mapping[str, Book], shelf: Shelf, unavailable: Set[int]) -> int | None:
+    """That of the row's vendor; or else the one that the row names; or else the cheapest."""
     cited = Citation.of(row)
-    same = [o for o in by_isbn.get(row.isbn, ()) if relate(cited, Citation.of(o)) is Relation.SAME]
-    return max(same, key=lambda offer: offer.vendor == row.vendor).id if same else None
+    same = [other.book for other in shelf.near(row) if relate(cited, other) is Relation.SAME]
+    if row.isbn:  # a record with no ISBN may be another printing, at another price
+        same = [offer for offer in same if row.isbn in (offer.isbn, *offer.other_isbns)]
+    named = by_id.get(row.source_id)
+    if named and _is_named(named, row):
+        same.append(named)
+    ranked = ((o.vendor == row.vendor, o is named, o.id not in unavailable, -o.id) for o in same)
+    return -max(ranked)[-1] if same else None
+
+
+def _is_named(offer: Book, row: Book) -> bool:
+    """The id alone is not trusted: the sheet may be another workspace's, or sorted in part."""
+    return offer.full_title == row.full_title and len({offer.isbn, row.isbn} - {""}) < 2
 
 
 def _edited(offer: Entry, row: Book) -> Entry:
-    changes = {name: value for name in (*_EDITABLE, "vendor") if (value := getattr(row, name))}
-    return dataclasses.replace(offer, book=dataclasses.replace(offer.book, **changes))
+    changes = {name: value for name in _EDITABLE if (value := getattr(row, name))}
+    if row.volumes > 1:
+        changes["volumes"] = row.volumes
+    if row.isbn and not offer.book.isbn:  # with no id, it is checked for duplicates afresh
+        changes |= {"isbn": row.isbn, "bad_isbn": "", "id": 0}
+    book = dataclasses.replace(offer.book, **changes)
+    if row.vendor in ("", book.vendor):
+        return dataclasses.replace(offer, book=book)
+    # One vendor's columns, and its number for the book, are not for another to see.
+    number = "" if row.order_number == book.order_number else row.order_number
+    book = dataclasses.replace(book, vendor=row.vendor, order_number=number)
+    return Entry(book, _NO_COLUMNS, [])
+
+
+def _alone(row: Entry) -> Entry:
+    """The workbook's own cells, with its reasons and stale totals, are not sent to a vendor."""
+    is_workbook = not set(workbook.REASON).isdisjoint(row.layout.headings)
+    return Entry(row.book, _NO_COLUMNS, []) if is_workbook else row

@@ -133,8 +133,12 @@ def _subjects(offer: Book, assigned: Sequence[Assignment]) -> frozenset[str]:
 
 
 def _family(offer: Book) -> str:
-    is_part = offer.volume or offer.volume_title or titles.parse(offer).volume
-    return f"{titles.keys(offer)[0]} {offer.publisher}" if is_part else ""
+    """Names the set or annual that the offer is a part of, if it is."""
+    title = titles.parse(offer)
+    is_part = (
+        offer.volume or offer.volume_title or title.volume or title.years or title.has_named_part
+    )
+    return f"{titles.YEAR.sub('', title.main)} {offer.publisher}" if is_part else ""
 
 
 def _held_nearby(

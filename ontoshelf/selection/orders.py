@@ -10,16 +10,17 @@ from pathlib import Path
 
 from ontoshelf.catalog import isbn, money
 from ontoshelf.catalog.batches import Batch
-from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.catalog import Catalog, File
 from ontoshelf.catalog.money import Totals
 from ontoshelf.catalog.readers.entry import Entry
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
-from ontoshelf.selection import edits, outputs, workbook
-from ontoshelf.selection.draft import Draft, Verdict
+from ontoshelf.selection import edits, outputs, vetting, workbook
+from ontoshelf.selection.draft import Draft, Verdict, require_offered
 from ontoshelf.selection.latest import Latest
 from ontoshelf.selection.settings import SelectionSettings
+from ontoshelf.text.folding import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,7 @@ class Orders:
 
     def lines_of(self, draft: Draft) -> list[Entry]:
         offers = self._catalog.entries(row.id for row in draft.selected)
-        if gone := [row.title for row in draft.selected if row.id not in offers]:
-            raise NotReadyError(f"{gone[0]} is no longer on offer. Run `ontoshelf select` again.")
+        require_offered(draft.selected, offers)
         lines = ((offers[row.id], row) for row in draft.selected)
         return [dataclasses.replace(e, book=draft.line(e.book, row)) for e, row in lines]
 
@@ -75,21 +75,26 @@ class Orders:
         if not lines:
             raise InputError("The order has no books. Put a number under 订数 (Copies) for each.")
         with self._db.transaction():
-            lines = _within(lines, self._drafted_budget() if budget is None else str(budget))
+            limit = self._drafted_budget() if budget is None else str(budget)
+            lines = vetting.within_budget(lines, limit)
             if not allow_duplicates:
-                self._refuse_duplicates([line.book for line in lines])
+                vetting.refuse_duplicates([line.book for line in lines], self._catalog)
             token = uuid.uuid4().hex
             name = name or datetime.date.today().isoformat()
             change = self._catalog.batches.add(Kind.ORDERS, name, token, _numbered(lines, token))
         return self.get(change.batch or 0)
 
-    def cancel(self, order: int, isbns: Sequence[str] = ()) -> int:
-        """Cancels the order, or its lines with these ISBNs, and frees their books."""
+    def cancel(self, order: int, isbns: Sequence[str] = (), titles: Sequence[str] = ()) -> int:
+        """Cancels the order, or its lines with these ISBNs or titles, and frees their books."""
         books = [line.book for line in self.lines(order)]
-        ids = [] if isbns else [book.id for book in books]
+        ids = [] if isbns or titles else [book.id for book in books]
         for written in isbns:
             if not (found := [book.id for book in books if book.isbn in isbn.parse(written)]):
                 raise NotFoundError(f"Order {order} has no open line with the ISBN {written}.")
+            ids += found
+        for title in titles:
+            if not (found := [book.id for book in books if fold(book.full_title) == fold(title)]):
+                raise NotFoundError(f"Order {order} has no open line with the title {title}.")
             ids += found
         return self._catalog.cancel(ids)
 
@@ -128,36 +133,6 @@ class Orders:
         except NotReadyError:
             raise InputError("The sheet states no budget. Give --budget AMOUNT.") from None
         return f"{draft.budget} {draft.totals.currency}"
-
-    def _refuse_duplicates(self, books: list[Book]) -> None:
-        check = self._catalog.duplicates.check()
-        owned, seen = check.owned(), set[int]()
-        for book in (book for book in books if book.id):
-            twin = check.twins.get(book.id, book.id)
-            if book.id in owned or twin in seen:
-                cause = "in this order twice" if twin in seen else "already held or on order"
-                raise InputError(
-                    f"{book.full_title} is {cause}. Take it out, or give --allow-duplicates."
-                )
-            seen.add(twin)
-
-
-def _within(lines: list[Entry], budget: str) -> list[Entry]:
-    """The lines, each with its currency, if the budget covers them."""
-    named = {line.book.currency for line in lines} - {""}
-    currency = money.currency(budget) or (min(named) if len(named) == 1 else money.HOME)
-    if (limit := money.amount(budget)) is None:
-        raise InputError(f"The budget {budget!r} is not a sum. Write it as 20000.")
-    books = [dataclasses.replace(e.book, currency=e.book.currency or currency) for e in lines]
-    for book in books:
-        if book.price is None or book.currency != currency:
-            raise InputError(f"{book.full_title} has no price in {currency}. Fill one in.")
-    if (net := money.total(books, currency).net_total) > limit:
-        raise InputError(
-            f"The order comes to {currency} {net} net, {net - limit} over the budget of {limit}. "
-            "Take books out, or give a larger --budget."
-        )
-    return [dataclasses.replace(e, book=book) for e, book in zip(lines, books, strict=True)]
 
 
 def _numbered(lines: list[Entry], token: str) -> Iterable[Entry]:

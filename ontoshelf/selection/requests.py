@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog, File, ImportReport
-from ontoshelf.catalog.duplicates import titles
+from ontoshelf.catalog.duplicates.candidates import keys
 from ontoshelf.catalog.duplicates.compare import Citation, Relation, relate
 from ontoshelf.catalog.readers import formats
 from ontoshelf.catalog.readers.entry import Reading
@@ -59,7 +59,7 @@ class Requests:
     def standings(self) -> list[Standing]:
         """Each requested book, and how near the library is to having it."""
         requests = self.all()
-        near = self._catalog.under(key for request in requests for key in _keys(request.book))
+        near = self._catalog.under(key for request in requests for key in keys(request.book))
         status: dict[Request, str] = {}
         for kind, name in _STATUSES.items():
             met = answered(requests, (b for b in near if b.kind is kind and not b.cancelled))
@@ -95,11 +95,11 @@ def answered(requests: list[Request], offers: Iterable[Book]) -> dict[int, list[
     """For each offer that readers asked for, their requests."""
     under = defaultdict(list)
     for request in requests:
-        for key in _keys(request.book):
+        for key in keys(request.book):
             under[key].append(request)
     found = {}
     for offer in offers if requests else ():
-        near = dict.fromkeys(request for key in _keys(offer) for request in under.get(key, ()))
+        near = dict.fromkeys(request for key in keys(offer) for request in under.get(key, ()))
         if met := [request for request in near if _answers(offer, request.book)]:
             found[offer.id] = met
     return found
@@ -114,10 +114,6 @@ def alternatives(met: Mapping[int, list[Request]], works: Mapping[int, int]) -> 
         merged[work] = first.setdefault(requests[0], work)
     own = {offer: offer for offer in met} | dict(works)
     return {offer: merged.get(work, work) for offer, work in own.items()}
-
-
-def _keys(book: Book) -> list[str]:
-    return [key for key in (*titles.keys(book), book.isbn, *book.other_isbns) if key]
 
 
 def _answers(offer: Book, asked: Book) -> bool:

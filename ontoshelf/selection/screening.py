@@ -1,8 +1,9 @@
 """The verdicts that come before any choice: duplicate, excluded, and for review."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ontoshelf.catalog.book import Book
 from ontoshelf.catalog.catalog import Catalog
@@ -37,13 +38,16 @@ class Screen:
         self._dearer = catalog.duplicates.dearer(terms.profile.discount, terms.currency)
         self._matched = catalog.get({match.other for match in self.check.matches.values()})
         self._offers, self._terms = offers, terms
+        self._undercut: defaultdict[int, list[Book]] = defaultdict(list)
+        for dearer, best in self._dearer.items():  # but for the price, which is not to be paid
+            self._undercut[best].append(replace(offers[dearer], price=None))
         self._year = datetime.date.today().year
 
     def judge(self, offer: Book, requested: bool) -> Judgement | None:
         """None for an offer that may be chosen. A request that policy forbids is for review."""
         if duplicate := self._duplicate(offer):
             return duplicate
-        if broken := self._terms.profile.exclude.broken_by(offer, self._terms.currency, self._year):
+        if broken := self._broken(offer):
             return Judgement(Verdict.REVIEW if requested else Verdict.EXCLUDED, [broken])
         return self._doubtful(offer)
 
@@ -56,6 +60,12 @@ class Screen:
             for o, j in judged
             if j
         ]
+
+    def _broken(self, offer: Book) -> Reason | None:
+        """If a dearer vendor's record shows a rule to be broken, a scantier one is no escape."""
+        rules, currency = self._terms.profile.exclude, self._terms.currency
+        records = (offer, *self._undercut.get(offer.id, ()))
+        return next(filter(None, (rules.broken_by(r, currency, self._year) for r in records)), None)
 
     def _doubtful(self, offer: Book) -> Judgement | None:
         match = self.check.matches.get(offer.id)

@@ -9,7 +9,7 @@ from ontoshelf.catalog import money
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.catalog.writers.sheets import Cell, Table, write_xlsx
 from ontoshelf.selection import columns
-from ontoshelf.selection.draft import Draft, Verdict
+from ontoshelf.selection.draft import Draft, Verdict, require_offered
 from ontoshelf.selection.settings import LANGUAGES
 from ontoshelf.text.table import sheets
 
@@ -21,7 +21,7 @@ _SHEETS = {
     Verdict.EXCLUDED: ("排除", "Excluded"),
     Verdict.PASSED: ("未选", "Passed"),
 }
-_REASON, _TOTALS, _BUDGET = ("理由", "Reason"), ("合计", "Totals"), ("预算", "Budget")
+REASON, _TOTALS, _BUDGET = ("理由", "Reason"), ("合计", "Totals"), ("预算", "Budget")
 _REASON_AT = 3  # beside the copies, where the director decides
 MOST_PASSED = 20_000  # the most relevant; `why` answers for the rest
 
@@ -46,12 +46,13 @@ def _table(verdict: Verdict, draft: Draft, catalog: Catalog) -> Table:
     rows = [row for row in draft.rows if row.verdict is verdict]
     rows = rows[:MOST_PASSED] if verdict is Verdict.PASSED else rows
     offers = catalog.get(row.id for row in rows)
+    require_offered(rows, offers)
 
     def body() -> Iterator[list[Cell]]:
         for row in rows:
             yield _with(columns.cells(draft.line(offers[row.id], row)), row.reason)
 
-    header = _with(columns.headings(draft.language), _REASON[side])
+    header = _with(columns.headings(draft.language), REASON[side])
     widths = _with([column.width for column in columns.COLUMNS], 60)
     return Table(_SHEETS[verdict][side], header, body(), widths)
 

@@ -90,6 +90,13 @@ CASES = {
     "C++ and C#": (book("C++ Primer"), book("C# Primer"), None),
     "C and C++": (book("C语言程序设计"), book("C++语言程序设计"), None),
     "yearbooks": (book("中国统计年鉴．2023"), book("中国统计年鉴．2024"), None),
+    "yearbooks, by their imprints": (
+        book("中国统计年鉴", year=2023),
+        book("中国统计年鉴", ONE, year=2024),
+        None,
+    ),
+    "精 and 平": (book("围城", binding="平"), book("围城", TWO, binding="精"), "binding"),
+    "(精)": (book("围城", ONE), book("围城(精)", TWO), "binding"),
     "no ISBN on either side": (book("围城"), book("边城"), None),
 }
 

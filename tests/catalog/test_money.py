@@ -47,6 +47,11 @@ def test_a_price_reads_back(price, form):
         ("1.234,50 €", "1234.50"),
         ("1 234.50", "1234.50"),
         ("2万", "20000"),
+        ("2千", "2000"),
+        ("2千万", "20000000"),
+        ("USD 20k", "20000"),
+        ("2W", "20000"),
+        ("250 kr", "250"),
         ("1.5万元", "15000"),
         ("58.0000", "58"),
         ("$.50", "0.50"),
@@ -57,7 +62,9 @@ def test_other_spellings(text, value):
     assert money.amount(text) == Decimal(value)
 
 
-@pytest.mark.parametrize("text", ["1.234", "-58", "¥-58", "(58.00)", "58/68", "1e5", "12,34,56"])
+@pytest.mark.parametrize(
+    "text", ["1.234", "-58", "¥-58", "(58.00)", "58/68", "1e5", "12,34,56", "2万五", "1.5M"]
+)
 def test_a_doubtful_sum_is_not_guessed(text):
     with pytest.raises(InputError):
         money.amount(text)

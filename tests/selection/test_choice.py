@@ -47,7 +47,7 @@ def test_a_lesser_book_beats_a_second_of_the_same():
 
 def test_volumes_of_a_set_are_not_too_alike():
     vectors = [[1.0]] * 5
-    assert fates([lot(n) for n in range(5)], 99, vectors)[2:] == [Fate.ALIKE] * 3
+    assert fates([lot(n) for n in range(5)], 99, vectors)[1:] == [Fate.ALIKE] * 4
     assert len(chosen([lot(n, family="通史") for n in range(5)], 99, vectors)) == 5
 
 
@@ -65,3 +65,9 @@ def test_subjects_share_the_budget_by_weight():
     lots = [lot(n, wanted="ab"[n % 2]) for n in range(40)]
     taken = chosen(lots, 120, shares={"a": 0.75, "b": 0.25})
     assert sum(n % 2 == 0 for n in taken) == 9
+
+
+def test_one_of_two_near_identical_books_is_enough():
+    assert chosen([lot(0), lot(1)], 99, [[1.0, 0], [0.7, 0.714]]) == [0]
+    assert chosen([lot(0), lot(1)], 99, [[1.0, 0], [0.5, 0.866]]) == [0, 1]
+    assert chosen([lot(0, requests=1), lot(1, requests=1)], 99, [[1.0], [1.0]]) == [0, 1]

@@ -4,7 +4,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.errors import InputError, NotFoundError, NotReadyError
 
 
 @pytest.fixture
@@ -143,3 +143,96 @@ def test_the_week_at_the_command_line(cli, tmp_path):
     assert chosen[0]["title"] in cli("duplicates", "list").stdout
     failed = cli("orders", "export", order["id"], tmp_path / "o.pdf")
     assert (failed.returncode, "names no format" in failed.stderr) == (1, True)
+
+
+def append(path, **cells):
+    workbook = openpyxl.load_workbook(path)
+    workbook["订单"].append([(cells | {"订数": 1}).get(cell.value) for cell in workbook["订单"][1]])
+    workbook.save(path)
+
+
+def sent(selection, order, folder):
+    """Each vendor's rows, by the name of its file."""
+    found = {}
+    for path in selection.orders.write_for_vendors(selection.orders.lines(order.id), folder):
+        tables = [list(each.values) for each in openpyxl.load_workbook(path)]
+        found[path.stem[2:]] = [dict(zip(t[0], r, strict=True)) for t in tables for r in t[1:]]
+    return found
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"题名": "水稻品种志(第三卷)", "责任者": "农学家"}, "already held"),
+        ({"题名": "水稻品种志．3"}, "may duplicate “水稻品种志．3” .农学家"),
+        ({"题名": "電影美學"}, "twice"),
+    ],
+)
+def test_an_added_row_is_checked_for_duplicates(selection, sheet, cells, cause):
+    append(sheet, 定价=30, **cells)
+    with pytest.raises(InputError, match=cause):
+        selection.orders.commit(sheet)
+    assert cells["题名"] in ordered(
+        selection, selection.orders.commit(sheet, allow_duplicates=True)
+    )
+
+
+def test_an_added_book_is_ordered_without_the_workbooks_cells(selection, sheet, tmp_path):
+    append(sheet, 题名="敦煌壁画", 定价=30, 理由="校长要看")
+    [row] = sent(selection, selection.orders.commit(sheet), tmp_path / "out")["未定书商"]
+    assert (row["题名"], row["实洋"], "理由" in row) == ("敦煌壁画", 30, False)
+
+
+def test_an_added_row_takes_the_cheapest_offer(workspace, selection, sheet, tmp_path):
+    [offer] = selection.why("宋代瓷器")
+    other = tmp_path / "乙书商.csv"
+    other.write_text(f"书名,作者,ISBN,定价\n宋代瓷器,{offer.author},{offer.isbn},45\n", "utf-8")
+    workspace.catalog.import_file("offers", other)
+    append(sheet, 题名="宋代瓷器", 责任者=offer.author)
+    book = selection.orders.lines(selection.orders.commit(sheet).id)[-1].book
+    assert (book.vendor, book.price, book.isbn) == ("乙书商", 45, offer.isbn)
+
+
+def test_last_weeks_workbook_is_not_ordered_twice(workspace, selection, sheet):
+    workspace.catalog.batches.remove(1)
+    with pytest.raises(NotReadyError, match="no longer on offer"):
+        selection.write(selection.latest(), sheet)
+    selection.orders.commit(sheet)
+    with pytest.raises(InputError, match="on order") as refusal:
+        selection.orders.commit(sheet)
+    assert "电影美学" in str(refusal.value)
+    assert "中国电影史" in str(refusal.value)
+
+
+def test_a_vendor_is_sent_the_terms_as_edited(selection, sheet, tmp_path):
+    edit(sheet, "订单", "电影美学", "定价", 61.5)
+    edit(sheet, "订单", "中国电影史", "供应商", "乙书商")
+    edit(sheet, "待复核", "电影档案", "ISBN", "978-7-02-002475-9")
+    edit(sheet, "待复核", "电影档案", "订数", 1)
+    files = sent(selection, selection.orders.commit(sheet), tmp_path / "out")
+    own = {row["书名"]: row for row in files["甲书商"]}
+    assert (own["电影美学"]["定价"], own["电影档案"]["ISBN"]) == (61.5, "9787020024759")
+    assert [(row["题名"], row["征订号"]) for row in files["乙书商"]] == [("中国电影史", None)]
+
+
+def test_a_line_is_cancelled_by_its_title(selection, sheet):
+    order = selection.orders.commit(sheet)
+    assert selection.orders.cancel(order.id, titles=["电影美学"]) == 1
+    assert "电影美学" not in ordered(selection, order)
+    with pytest.raises(NotFoundError, match="title"):
+        selection.orders.cancel(order.id, titles=["电影美学"])
+
+
+def test_a_cancelled_book_that_is_ordered_again_is_on_order(workspace, selection, tmp_path):
+    [offer], catalog = (
+        [b for b in workspace.catalog.books("offers") if "瓷" in b.title],
+        workspace.catalog,
+    )
+    first, second = tmp_path / "一月.csv", tmp_path / "二月.csv"
+    first.write_text(f"书名,ISBN\n宋代瓷器,{offer.isbn}\n", "utf-8")
+    second.write_text(f"ISBN,书名\n{offer.isbn},宋代瓷器\n", "utf-8")
+    selection.orders.cancel(catalog.import_file("orders", first).batch)
+    catalog.import_file("orders", first)
+    assert offer.id not in catalog.unavailable()
+    assert catalog.import_file("orders", second).updated == 1
+    assert offer.id in catalog.unavailable()

@@ -179,3 +179,22 @@ def test_a_short_shortlist_starves_no_subject(selection, monkeypatch):
     draft = selection.draft(["Python", "水稻"], 100)
     assert "水稻栽培" in titles(draft)
     assert any("数倍于经费" in row.reason for row in draft.rows)
+
+
+def test_a_scantier_record_does_not_escape_a_rule(workspace, selection, tmp_path):
+    other = tmp_path / "乙书商.csv"
+    [offer] = [book for book in workspace.catalog.books("offers") if book.title == "电影美学"]
+    other.write_text(f"书名,ISBN,定价,读者对象\n电影美学,{offer.isbn},99,高职学生\n", "utf-8")
+    workspace.catalog.import_file("offers", other)
+    workspace.build()
+    selection.draft(["电影"], 1000)
+    assert {row.verdict for row in selection.why(offer.isbn)} == {"duplicate", "excluded"}
+
+
+def test_two_years_of_an_annual_are_not_too_alike(workspace, selection, tmp_path):
+    other = tmp_path / "乙书商.csv"
+    rows = [f"{year}中国电影市场与观众调查报告,50,某出版社" for year in (2023, 2024)]
+    other.write_text("\n".join(["书名,定价,出版社", *rows]), "utf-8")
+    workspace.catalog.import_file("offers", other)
+    workspace.build()
+    assert sum("调查报告" in title for title in titles(selection.draft(["电影"], 9000))) == 2

@@ -1,15 +1,38 @@
 """Finds the few records that each offer has to be compared with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ontoshelf.catalog import store
-from ontoshelf.catalog.book import Kind
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.compare import Citation
 from ontoshelf.db.database import Database
 
 CROWD = 50  # above this many books of one title, such as 高等数学, the author narrows them
 MOST = 500  # compared under any one key, so that no list takes quadratic time
+
+
+def keys(book: Book) -> list[str]:
+    """Its titles and ISBNs: two books are compared if they share one."""
+    return [key for key in (*titles.keys(book), book.isbn, *book.other_isbns) if key]
+
+
+class Shelf:
+    """Some books, in which to look up others that are not stored."""
+
+    def __init__(self, books: Iterable[Book]) -> None:
+        self._under: defaultdict[str, list[Citation]] = defaultdict(list)
+        for book in books:
+            self.add(book)
+
+    def add(self, book: Book) -> None:
+        cited = Citation.of(book)
+        for key in keys(book):
+            self._under[key].append(cited)
+
+    def near(self, book: Book) -> list[Citation]:
+        return list({id(c): c for key in keys(book) for c in self._under.get(key, ())}.values())
 
 
 class Candidates:
@@ -52,13 +75,13 @@ def _endings(cited: Citation) -> set[str]:
 def _shared_keys(db: Database) -> dict[int, list[str]]:
     """For each book, those of its keys that two books have, one of them an offer."""
     offers = db.execute("SELECT id, keys FROM books WHERE kind = 'offers'").fetchall()
-    uses = Counter(key for _, keys in offers for key in keys.split())
+    uses = Counter(key for _, own in offers for key in own.split())
     wanted, found = uses.keys(), {}
-    for book, keys in db.execute("SELECT id, keys FROM books WHERE kind != 'offers'"):
-        if not wanted.isdisjoint(split := keys.split()):
+    for book, own in db.execute("SELECT id, keys FROM books WHERE kind != 'offers'"):
+        if not wanted.isdisjoint(split := own.split()):
             found[book] = [key for key in split if key in uses]
             uses.update(found[book])
-    for book, keys in offers:
-        if shared := [key for key in keys.split() if uses[key] > 1]:
+    for book, own in offers:
+        if shared := [key for key in own.split() if uses[key] > 1]:
             found[book] = shared
     return found

@@ -60,7 +60,7 @@ def check(
         if rulings and (ruled := rulings.get(own := mark(offer.book))):
             cleared = ruled - {own}  # two vendors' offers of the book still duplicate each other
             related = [(how, other) for how, other in related if mark(other.book) not in cleared]
-        if match := _most_telling(offer, related):
+        if match := most_telling(offer, related):
             result.matches[offer.book.id] = match
         _group(result, offer, related)
     _spread(result)
@@ -102,7 +102,7 @@ def _fits_several(offer: Citation, found: list[tuple[Relation, Citation]]) -> bo
     return not offer.isbns and not offer.publisher and len(fitting) > 1
 
 
-def _most_telling(offer: Citation, related: list[tuple[Relation, Citation]]) -> Match | None:
+def most_telling(offer: Citation, related: list[tuple[Relation, Citation]]) -> Match | None:
     owned = [
         (how, other)
         for how, other in related

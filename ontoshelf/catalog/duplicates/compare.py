@@ -15,6 +15,7 @@ _COMPANION = re.compile(
     "习题|题解|解答|答案|练习|辅导|学习指导|实验指导|教师用书|导读|续编|续集"
     "|solutions?|workbook|answers|studyguide|instructor|teachers"
 )
+_ANNUAL = re.compile("年鉴|年报|年刊|年度|[蓝白绿黄]皮书|发展报告|yearbook|annual|almanac")
 
 
 class Relation(StrEnum):
@@ -79,7 +80,7 @@ def relate(offer: Citation, other: Citation, siblings: Set[str] = frozenset()) -
 
 
 def _has_named_part(cited: Citation) -> bool:
-    return bool(cited.book.volume_title) or cited.title.whole.endswith(("卷", "册", "篇", "编"))
+    return bool(cited.book.volume_title) or cited.title.has_named_part
 
 
 def _one_title(a: titles.Title, b: titles.Title) -> bool:
@@ -98,7 +99,7 @@ def _by_description(offer: Citation, other: Citation, siblings: Set[str]) -> Rel
     publishers = names.same_publisher(offer.publisher, other.publisher)
     if not a.main or (a.main != b.main and a.whole != b.whole):
         return Relation.DIFFERENT
-    if _companions(a, b) or (a.years and b.years and a.years != b.years):
+    if _companions(a, b) or _of_two_years(offer, other):
         return Relation.DIFFERENT
     two_isbns = bool(offer.isbns and other.isbns)
     if authors is None and (publishers is False or (two_isbns and not publishers)):
@@ -113,6 +114,15 @@ def _by_description(offer: Citation, other: Citation, siblings: Set[str]) -> Rel
     if two_isbns or publishers is False:
         return Relation.REISSUE
     return Relation.SAME if _is_certain(offer, other, authors, publishers) else Relation.UNDECIDED
+
+
+def _of_two_years(offer: Citation, other: Citation) -> bool:
+    """An annual's title may leave its year to the imprint, and then a new date is no reprint."""
+    a, b = offer.title, other.title
+    if a.years or b.years or a.volume or b.volume:
+        return bool(a.years and b.years) and a.years != b.years
+    years = {offer.book.year, other.book.year} - {None}
+    return len(years) > 1 and bool(_ANNUAL.search(a.whole))
 
 
 def _is_certain(offer: Citation, other: Citation, authors: object, publishers: object) -> bool:

@@ -17,7 +17,8 @@ _EDITION = re.compile(
     r"|((?:最新|全新)?(?:修订|增订|增补)[版本]|\b(?:rev(?:ised|\.)|new|updated) ed(?:ition)?\b\.?)"
 )
 _FORM = re.compile(
-    r"(影印[版本]?|英文版|facsimile)|(精装[版本]?|hardcover|hardback)|平装[版本]?|paperback"
+    r"(影印[版本]?|英文版|facsimile)|(精装[版本]?|(?<!\w)精(?=\)|$)|hardcover|hardback)"
+    r"|平装[版本]?|(?<!\w)平(?=\)|$)|paperback"
 )
 _WHOLE_SET = re.compile(
     rf"(?:套装)?[全共]\s*({_N})\s*[册卷本]|(上\W?中\W?下|上\W?下)[册卷]?(?!\w)|套装"
@@ -36,12 +37,14 @@ _LAST_VOLUME = re.compile(
     r"| (?:volume|vol|part) \w+)$"
 )
 _VOLUME_WORD = re.compile(r"\b(vol|v|pt|bd|no)\.\s*(?=[\divx]+\b)")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _NOISE = re.compile(r"[^\w+#]|_")
 _has_word = re.compile(r"[^\W_]").search
 # The patterns above are slow, and these rule them out for most titles.
-_has_sign = re.compile(r"[版印装]|订本|补本|[全共].{1,5}[册卷本]|上.{0,3}下|ed(?<![a-z]{3})|aufl"
-                       r"|facsimile|hardcover|back|[vlotd]\.").search  # fmt: skip
+_has_sign = re.compile(
+    r"[版印装]|\([精平]\)|订本|补本|[全共].{1,5}[册卷本]|上.{0,3}下|ed(?<![a-z]{3})|aufl"
+    r"|facsimile|hardcover|back|[vlotd]\."
+).search
 _may_end_in_volume = re.compile(r"[册卷辑\divx]$|vol|part").search
 
 
@@ -60,8 +63,12 @@ class Title:
         return "".join((self.main, *self.rest, *self.volume))
 
     @property
+    def has_named_part(self) -> bool:
+        return self.whole.endswith(("卷", "册", "篇", "编"))
+
+    @property
     def years(self) -> set[str]:
-        return set(_YEAR.findall(" ".join((self.main, *self.rest, *self.volume))))
+        return set(YEAR.findall(" ".join((self.main, *self.rest, *self.volume))))
 
 
 def parse(book: Book) -> Title:
