@@ -13,6 +13,7 @@ from ontoshelf.ontology.rdf import Triple
 from ontoshelf.text.decode import read_text
 
 SUFFIXES = {".ttl", ".n3", ".nt", ".jsonld", ".rdf", ".rdfs", ".owl", ".xml", ".skos"}
+SUFFIXES |= {".owx", ".ofn", ".omn"}  # OWL's other syntaxes, which get a message of their own
 UNNAMED = "http://unnamed.invalid/"  # the base of relative IRIs, wherever the file lies
 _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|[\w:]+\s+xml)")
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")

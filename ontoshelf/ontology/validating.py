@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rdflib import SH, Graph
+
+from ontoshelf.errors import InputError
 from ontoshelf.ontology.built import Built
 from ontoshelf.ontology.names import CLASS, LABEL, OWL, TYPE
 from ontoshelf.ontology.owl.graphs import to_graph
@@ -49,6 +52,8 @@ def validate_subjects(built: Built, ids: Collection[str]) -> Validation:
 def validate_file(path: Path, shapes: Iterable[Path] = ()) -> Validation:
     triples = parse_file(path)
     classes = {s for s, p, node in triples if (p, node) == (TYPE, CLASS) and s[:2] != "_:"}
+    if not classes:
+        raise InputError(f"{path.name} has no OWL classes. Give a file from `export ontology`.")
     return _verdict(_findings(triples, shapes), len(classes))
 
 
@@ -66,7 +71,7 @@ def _with_neighbours(built: Built, ids: Collection[str]) -> Iterator[Statement]:
 
 
 def _findings(triples: list[Triple], shapes: Iterable[Path] = ()) -> list[Finding]:
-    results = check(to_graph(triples), [to_graph(parse_file(path)) for path in shapes])
+    results = check(to_graph(triples), map(_shapes, shapes))
     resources = Resources(triples if results else ())
     findings = []
     for result in results:
@@ -76,6 +81,13 @@ def _findings(triples: list[Triple], shapes: Iterable[Path] = ()) -> list[Findin
             Finding(result.severity, resources.subject(iri, "").caption, iri, result.message)
         )
     return findings
+
+
+def _shapes(path: Path) -> Graph:
+    triples = parse_file(path)
+    if not any(predicate.startswith(str(SH)) for _, predicate, _ in triples):
+        raise InputError(f"{path.name} has no SHACL shapes, so nothing could break them.")
+    return to_graph(triples)
 
 
 def _verdict(findings: list[Finding], checked: int) -> Validation:

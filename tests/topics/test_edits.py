@@ -1,6 +1,7 @@
 import pytest
 
 from ontoshelf.errors import InputError, NotFoundError
+from ontoshelf.topics.signing import signature
 
 
 def test_a_name_survives_a_full_fit_and_can_be_undone(library, workspace):
@@ -47,3 +48,13 @@ def test_mistakes_change_nothing(library, workspace):
     edit = topics.undo(topics.hide(1).id)
     with pytest.raises(InputError, match="undone already"):
         topics.undo(edit.id)
+
+
+def test_an_author_whom_the_system_cannot_name_is_asked_for(monkeypatch):
+    def nobody():
+        raise KeyError("getpwuid(): uid not found")
+
+    monkeypatch.setattr("getpass.getuser", nobody)
+    assert signature(" 李  明 ")[0] == "李 明"
+    with pytest.raises(InputError, match="--by"):
+        signature(None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ontoshelf.ontology.hypernyms.mention import Mention, excerpt
 from ontoshelf.ontology.hypernyms.phrases import Phrases
-from ontoshelf.topics.terms.spelling import join
+from ontoshelf.topics.terms.spelling import join, tokens
 
 Claims = Iterator[tuple[str, list[str], list[str]]]
 
@@ -93,8 +93,10 @@ def _defined(text: str, context: str, phrases: Phrases) -> Claims:
         yield "branch", names, _owners(branch["upper"], phrases)
     clause = _CLAUSE.split(rest)[0]
     if (kind := _KIND_OF.search(clause)) or found[0].endswith("属于"):
-        words = phrases.ending(clause[kind.end() if kind else 0 :])
-        yield "definition", names, _with_field(phrases.readings(words))
+        genus = clause[kind.end() if kind else 0 :]
+        # The dictionary takes some nouns for other parts of speech, but only a noun follows 一种.
+        bare = [genus] if kind and len(tokens(genus)) == 1 else []
+        yield "definition", names, _with_field(phrases.readings(phrases.ending(genus))) or bare
     elif "的" in clause:
         yield "mention", names, phrases.readings(phrases.ending(clause))
 

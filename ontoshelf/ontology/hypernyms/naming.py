@@ -6,6 +6,7 @@ from functools import cache
 
 from ontoshelf.ontology.gathering import Gathering, named
 from ontoshelf.ontology.hypernyms.heads import conjuncts, is_vague
+from ontoshelf.ontology.hypernyms.phrases import Phrases
 from ontoshelf.ontology.hypernyms.reading import Reading
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Evidence, Link, Origin
@@ -18,7 +19,7 @@ SHARED_HEAD = 0.75
 
 def admit_from_pages(gathering: Gathering, reading: Reading) -> None:
     """The branches that a page sets out, and what subjects are repeatedly said to be kinds of."""
-    key, lexicon = cache(name_key), gathering.lexicon
+    key, lexicon, phrases = cache(name_key), gathering.lexicon, Phrases()
     sentences: dict[str, set[int]] = defaultdict(set)
     labels: dict[str, str] = {}
     for kind, lower, upper, sentence in (one for _, mentions in reading for one in mentions):
@@ -27,7 +28,8 @@ def admit_from_pages(gathering: Gathering, reading: Reading) -> None:
             gathering.admit(named(lower[0], Origin.LEARNED))
         elif kind in IS_A and not is_known and any(lexicon.find(key(name)) for name in lower):
             sentences[key(upper[0])].add(hash(sentence))
-            if kind == "definition":  # which has it in the singular
+            # A definition has it in the singular.
+            if kind == "definition" and phrases.is_nominal(upper[0]):
                 labels.setdefault(key(upper[0]), upper[0])
     for name, label in labels.items():
         if len(sentences[name]) >= FEWEST_SENTENCES and len(name) > 1 and not is_vague(name):

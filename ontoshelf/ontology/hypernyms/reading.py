@@ -17,7 +17,7 @@ from ontoshelf.ontology.model import tidy
 from ontoshelf.text.folding import has_han, simplify
 from ontoshelf.text.segment import sentences
 
-VERSION = 1  # raise it when the patterns change, and every page is read again
+VERSION = 2  # raise it when the patterns change, and every page is read again
 BATCH = 500
 
 

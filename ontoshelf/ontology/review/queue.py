@@ -1,7 +1,7 @@
 """What waits for a cataloguer, most useful first."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ontoshelf.ontology.built import Built
@@ -55,10 +55,16 @@ def _terms(built: Built, taxonomy: Taxonomy, rulings: Rulings) -> Iterator[Propo
         evidence = [piece for link in taxonomy.parents(id).values() for piece in link.evidence]
         quoted = [piece for piece in evidence if piece.url]
         # A name that only a page's heading gives is as sure as that heading.
-        unscored = max((piece.weight for piece in evidence), default=0.5), 1
+        unscored = max((piece.weight for piece in evidence), default=0.5), 0
         score, frequency = built.terms.get(subject.term, unscored)
         used = Evidence("usage", score, f"The texts use it {frequency} times.")
+        others = [] if frequency else (quoted or _beneath(id, taxonomy, children))[:2]
+        shown = others or [used, *quoted[:2]]
         worth = usefulness(1 - score, frequency, len(reach([id], children)) - 1)
-        yield Proposal(
-            "term", subject.label, built.iri(id), "", "", score, worth, (used, *quoted[:2])
-        )
+        yield Proposal("term", subject.label, built.iri(id), "", "", score, worth, tuple(shown))
+
+
+def _beneath(id: str, taxonomy: Taxonomy, children: Mapping[str, list[str]]) -> list[Evidence]:
+    """A subject that is no term is there for the links that lead up to it."""
+    links = (taxonomy.parents(child)[id] for child in children.get(id, ()))
+    return [piece for link in links for piece in link.evidence]

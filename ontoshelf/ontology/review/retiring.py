@@ -21,7 +21,7 @@ def retire(taxonomy: Taxonomy, rulings: Rulings) -> Taxonomy:
         child = heirs[link.child]
         is_handed_over = link.child in rulings.merged and child not in rulings.placed
         if child and (child == link.child or is_handed_over):
-            for parent in _standing_for(link.parent, taxonomy, heirs):
+            for parent in _standing_for(link.parent, child, taxonomy, heirs):
                 if (child, parent) not in rulings.refused:
                     result.link(link._replace(child=child, parent=parent))
     for id in deprecated:
@@ -33,12 +33,15 @@ def retire(taxonomy: Taxonomy, rulings: Rulings) -> Taxonomy:
     return result
 
 
-def _standing_for(id: str, taxonomy: Taxonomy, heirs: Mapping[str, str | None]) -> Iterator[str]:
-    if heir := heirs[id]:
+def _standing_for(
+    id: str, child: str, taxonomy: Taxonomy, heirs: Mapping[str, str | None]
+) -> Iterator[str]:
+    """A successor that is the child, or lies beneath it, cannot become its parent."""
+    if (heir := heirs[id]) and (heir == id or not taxonomy.within(heir, child)):
         yield heir
     else:
         for parent in taxonomy.parents(id):
-            yield from _standing_for(parent, taxonomy, heirs)
+            yield from _standing_for(parent, child, taxonomy, heirs)
 
 
 def _bequeath(taxonomy: Taxonomy, id: str, heir_id: str | None, merged: bool) -> None:

@@ -22,11 +22,20 @@ def combine(schemes: Sequence[Scheme]) -> tuple[Scheme, dict[str, str]]:
         whole.axioms += scheme.axioms
     built_in = outline()
     replaced = _replacements(built_in, whole)
+    for id, heir in replaced.items():
+        whole.subjects[heir] = _translated(whole.subjects[heir], built_in.subjects[id])
     has_parent = {child for child, _ in whole.links}
     whole.subjects |= {id: own for id, own in built_in.subjects.items() if id not in replaced}
     whole.links += [link for link in built_in.links if replaced.get(link[0]) not in has_parent]
     whole.links = [(replaced.get(a, a), replaced.get(b, b)) for a, b in whole.links]
     return whole, replaced
+
+
+def _translated(heir: Subject, replaced: Subject) -> Subject:
+    """Chinese texts must still find 化学 once an English thesaurus's Chemistry has its place."""
+    languages = {label.language[:2] for label in heir.labels}
+    others = [label for label in replaced.labels if label.language not in languages]
+    return heir._replace(synonyms=tuple(sorted({*heir.synonyms, *others})))
 
 
 def _replacements(built_in: Scheme, imported: Scheme) -> dict[str, str]:

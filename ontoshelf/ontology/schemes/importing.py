@@ -11,9 +11,10 @@ from ontoshelf.ontology.model import Link, Origin, tidy
 from ontoshelf.ontology.schemes import owl, skos
 from ontoshelf.ontology.schemes.outline import outline
 from ontoshelf.ontology.schemes.resources import Resources
+from ontoshelf.ontology.schemes.rows import read_table
 from ontoshelf.ontology.schemes.scheme import Scheme
 from ontoshelf.ontology.schemes.store import Schemes
-from ontoshelf.ontology.schemes.table import read_entries, to_scheme
+from ontoshelf.ontology.schemes.table import to_scheme
 from ontoshelf.ontology.taxonomy import Taxonomy
 
 
@@ -53,8 +54,10 @@ def import_scheme(schemes: Schemes, path: Path, name: str | None = None) -> Sche
 
 def _reader(path: Path) -> Callable[[str], Scheme]:
     """A function from a name to the scheme under that name."""
+    if path.suffix.lower() in (".gz", ".zip", ".bz2", ".7z", ".rar"):
+        raise InputError(f"{path.name} is compressed. Unpack it, and import the file inside.")
     if path.suffix.lower() not in parsing.SUFFIXES:
-        return partial(to_scheme, read_entries(path))
+        return partial(to_scheme, read_table(path))
     triples = parsing.parse_file(path)
     resources = Resources(triples)
     # A SKOS file often declares a few classes too, such as skos:Concept itself.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ontoshelf.ontology.model import Subject
 from ontoshelf.ontology.names import SKOS
 from ontoshelf.ontology.rdf import Triple, is_blank
 from ontoshelf.ontology.schemes.resources import NAMES, Resources
@@ -17,11 +18,22 @@ def concepts(triples: Sequence[Triple], resources: Resources) -> set[str]:
 def read_skos(triples: Sequence[Triple], resources: Resources, name: str) -> Scheme:
     ids = concepts(triples, resources)
     subjects = {id: resources.subject(id, name, reversed(NAMES)) for id in sorted(ids)}
+    numbered = [subject for subject in subjects.values() if subject.notation]
+    if 2 * sum(one.label.startswith(f"{one.notation} ") for one in numbered) > len(numbered):
+        subjects |= {subject.id: _unnumbered(subject) for subject in numbered}
     links = _links(triples)
     scheme = Scheme(name, subjects, sorted(link for link in links if ids.issuperset(link)))
     if outside := len(links) - len(scheme.links):
         scheme.problems.append(f"{outside} links lead to concepts that are not in the file.")
     return scheme
+
+
+def _unnumbered(subject: Subject) -> Subject:
+    """Some vocabularies begin every label with its notation: W.31 Sports."""
+    opening = f"{subject.notation} "
+    labels = tuple(text._replace(value=text.value.removeprefix(opening)) for text in subject.labels)
+    synonyms = tuple(text for text in subject.synonyms if text not in labels)
+    return subject._replace(labels=labels, synonyms=synonyms)
 
 
 def _links(triples: Sequence[Triple]) -> set[tuple[str, str]]:

@@ -1,59 +1,25 @@
-"""Reads a scheme from a table of labels, with or without notations and broader classes."""
+"""Makes a scheme of a table of labels, with or without notations and broader classes."""
 
-import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import NamedTuple
 
-from ontoshelf.errors import InputError
 from ontoshelf.ontology.ids import mint
-from ontoshelf.ontology.model import Origin, Subject, Text, label_of, tidy
+from ontoshelf.ontology.model import Origin, Subject, Text, label_of
 from ontoshelf.ontology.schemes.outline import outline
 from ontoshelf.ontology.schemes.resources import first_of_each_language
+from ontoshelf.ontology.schemes.rows import Entry, Table
 from ontoshelf.ontology.schemes.scheme import Scheme
 from ontoshelf.text.folding import fold
-from ontoshelf.text.table import sheets
 
-HEADINGS = {
-    "label": "label preflabel caption name term 类名 类目 类目名称 名称 主题词 学科名称 标签",
-    "notation": "notation code classnumber 分类号 类号 代码 编号 学科代码",
-    "broader": "broader parent 上位类 上位类号 上位词 上级 上级代码 父类",
-    "english": "english labelen 英文 英文名 英文名称",
-    "synonyms": "synonyms altlabel altlabels 同义词 别名 入口词",
-    "note": "note definition scopenote 注释 说明 定义",
-}
-_FIELDS = {heading: name for name, headings in HEADINGS.items() for heading in headings.split()}
 _SEVERAL = re.compile(r"[;；|]")
-TITLE_ROWS = 10  # at most, above the headings
+_LISTED = re.compile(r"[;；|、，]")  # the last two may also stand inside a class's label
 
 
-class Entry(NamedTuple):
-    row: int
-    label: str = ""
-    notation: str = ""
-    broader: str | None = None  # None in a table without the column
-    english: str = ""
-    synonyms: str = ""
-    note: str = ""
-
-
-def read_entries(path: Path) -> list[Entry]:
-    found = [entries for sheet in sheets(path) if (entries := _entries(sheet.rows)) is not None]
-    if not found:
-        raise InputError(
-            f"{path.name} has no column headed label. Add a first row with the heading label "
-            "and, if you have them, notation and broader."
-        )
-    return [entry for entries in found for entry in entries]
-
-
-def to_scheme(entries: Sequence[Entry], name: str) -> Scheme:
-    scheme = Scheme(name)
+def to_scheme(table: Table, name: str) -> Scheme:
+    scheme = Scheme(name, problems=list(table.problems))
     firsts: dict[str, Entry] = {}
     placed: list[tuple[str, Entry]] = []
-    for entry in entries:
+    for entry in table.entries:
         if not entry.label:
             scheme.problems.append(f"Row {entry.row} has no label.")
             continue
@@ -67,7 +33,7 @@ def to_scheme(entries: Sequence[Entry], name: str) -> Scheme:
     for id, entry in placed:
         if entry.broader is None:
             scheme.links += [(id, parent) for parent in finder.by_prefix(entry.notation)]
-        for written in _split(entry.broader or ""):
+        for written in finder.broader(entry.broader or "", id):
             found = finder.named(written, id)
             if len(found) != 1:
                 count = "several classes" if found else "no class"
@@ -91,23 +57,8 @@ def _clash(first: Entry, entry: Entry) -> list[str]:
     return []
 
 
-def _entries(rows: Iterable[Sequence[str]]) -> list[Entry] | None:
-    numbered = enumerate(rows, 1)
-    for _, headings in itertools.islice(numbered, TITLE_ROWS):
-        fields = [_FIELDS.get(re.sub(r"[\W_]|^skos:", "", fold(cell))) for cell in headings]
-        if "label" in fields:
-            columns = {name: fields.index(name) for name in fields if name}
-            return [_entry(number, row, columns) for number, row in numbered if any(map(tidy, row))]
-    return None
-
-
-def _entry(number: int, row: Sequence[str], columns: dict[str, int]) -> Entry:
-    cells = {name: tidy(row[at]) if at < len(row) else "" for name, at in columns.items()}
-    return Entry(number, **cells)
-
-
-def _split(cell: str) -> list[str]:
-    return [part.strip() for part in _SEVERAL.split(cell) if part.strip()]
+def _split(cell: str, marks: re.Pattern[str]) -> list[str]:
+    return [part.strip() for part in marks.split(cell) if part.strip()]
 
 
 def _add(scheme: Scheme, id: str, entry: Entry) -> None:
@@ -116,7 +67,11 @@ def _add(scheme: Scheme, id: str, entry: Entry) -> None:
     names = [*known.labels, label_of(entry.label)]
     names += [Text(entry.english, "en")] if entry.english else []
     labels = first_of_each_language(names)
-    synonyms = {*names, *known.synonyms, *map(label_of, _split(entry.synonyms))}.difference(labels)
+    synonyms = {
+        *names,
+        *known.synonyms,
+        *map(label_of, _split(entry.synonyms, _LISTED)),
+    }.difference(labels)
     notes = (label_of(entry.note),) if entry.note else known.notes
     scheme.subjects[id] = Subject(
         id, labels, Origin.SCHEME, tuple(sorted(synonyms)), entry.notation, scheme.name, notes=notes
@@ -132,8 +87,18 @@ class _Finder:
             notations, labels = defaultdict(list), defaultdict(list)
             for subject in subjects:
                 notations[fold(subject.notation)].append(subject.id)
-                labels[fold(subject.label)].append(subject.id)
+                for name in {fold(subject.label), fold(subject.caption)}:
+                    labels[name].append(subject.id)
             self._indexes += [notations, labels]
+
+    def broader(self, cell: str, child: str) -> list[str]:
+        """The names in a cell. 、 parts them if each part is a class, and the whole is none."""
+        names = []
+        for written in _split(cell, _SEVERAL):
+            parts = _split(written, _LISTED)
+            is_list = not self.named(written, child) and all(self.named(p, child) for p in parts)
+            names += parts if is_list else [written]
+        return names
 
     def named(self, written: str, child: str) -> list[str]:
         key = fold(written)

@@ -40,7 +40,7 @@ _BY_ENGLISH_ENDING = {"ly": "x", "ed": "b", "ing": "v"} | dict.fromkeys(
     ("al", "ic", "ous", "ive", "ble", "ar"), "a"
 )
 _WORD = re.compile(r"[^\W\d_]")
-_TURN_OF_SPEECH = re.compile("^不可..|[哪这那]..|^[各该某]..|[于了着的]$|..来$")
+_TURN_OF_SPEECH = re.compile("^不可..|[哪这那]..|^[各该某此]..|[于了着的]$|..来$")
 _LONGEST_WORD = 24  # beyond it, words have run together
 _COMMON = 5.0  # per million: the tags of rarer Chinese words are often wrong
 _RARE = 2.0

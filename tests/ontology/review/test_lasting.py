@@ -93,3 +93,13 @@ def test_a_link_that_a_merge_handed_on_can_be_rejected_and_closes_no_cycle(libra
         library.review.move("瓷器", ["青瓷"])
     library.review.reject("青瓷", "瓷器")
     assert library.build().parents("青瓷") == set()
+
+
+@pytest.mark.parametrize("action", ["merge", "deprecate"])
+def test_a_successor_from_beneath_keeps_the_branch_in_its_place(library, action):
+    library.scheme("notation,label\nX1,器皿\nX11,陶瓷\nX111,瓷器\nX1111,青瓷\nX112,陶器")
+    library.build()
+    getattr(library.review, action)("陶瓷", "青瓷")
+    built = library.build()
+    found = {name: built.parents(name) for name in ("瓷器", "青瓷", "陶器")}
+    assert found == {"瓷器": {"器皿"}, "青瓷": {"瓷器"}, "陶器": {"青瓷"}}

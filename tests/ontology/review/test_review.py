@@ -161,3 +161,11 @@ def test_diff_shows_what_a_build_changed(pottery):
     ]
     with pytest.raises(NotFoundError, match="000000, 000001"):
         pottery.ontology.diff(pottery.snapshots, "7")
+
+
+def test_a_subject_that_is_no_term_is_proposed_with_the_sentences_that_named_it(library):
+    library.headings("青瓷", "白瓷")
+    library.page("青瓷是一种瓷器。白瓷是一种瓷器。")
+    library.build()
+    [proposal] = library.review.queue("term")
+    assert {one.sentence for one in proposal.evidence} == {"青瓷是一种瓷器。", "白瓷是一种瓷器。"}

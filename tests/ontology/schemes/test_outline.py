@@ -21,6 +21,12 @@ def test_it_yields_to_a_scheme_and_does_not_change_its_shape(library):
     assert graph.parents("物理学") == {"理学"}
 
 
+def test_an_english_class_that_takes_its_place_is_still_found_in_chinese(library):
+    library.terms("Chemistry")
+    library.headings("有机化学")
+    assert library.build().parents("有机化学") == {"Chemistry"}
+
+
 def test_a_bare_term_takes_the_outlines_place(library):
     library.terms("civil engineering", "engineering")
     graph = library.build()

@@ -80,3 +80,13 @@ def test_dates_which_hermit_rejects_are_left_out(library):
 def test_a_bad_file_gets_its_cause(library, text, cause):
     with pytest.raises(InputError, match=cause):
         library.ontology.import_scheme(library.file("bad.owl", text))
+
+
+def test_a_deprecated_concepts_children_move_up_and_labels_lose_their_notations(library):
+    library.scheme(
+        """:w a skos:Concept ; skos:notation "W" ; skos:prefLabel "W  Sectors"@en .
+        :old skos:broader :w ; owl:deprecated true ; skos:prefLabel "Leisure"@en .
+        :new skos:broader :old ; skos:notation "W.31" ; skos:prefLabel "W.31  Angling"@en .""",
+        "sectors.ttl",
+    )
+    assert library.build().parents("Angling") == {"Sectors"}

@@ -98,3 +98,49 @@ def test_a_file_that_is_no_scheme(library, text, cause):
     with pytest.raises(InputError, match=cause):
         library.scheme(text)
     assert library.ontology.schemes.entries() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "代码,名称\n801,力学\n80102,固体力学\n100101,人体解剖学",
+        "代码,名称,上级代码\n801,力学,8\n80102,固体力学,801\n100101,人体解剖学,1001",
+    ],
+)
+def test_discipline_codes_get_back_the_zeros_that_excel_dropped(library, text):
+    assert library.scheme(text).problems == ()
+    graph = library.build()
+    assert str(graph.value(graph.subject("固体力学"), SKOS.notation)) == "080102"
+    assert [graph.parents(name) for name in ("固体力学", "力学")] == [{"力学"}, {"工学"}]
+
+
+def test_other_codes_stay_as_they_are_and_doubtful_ones_are_reported(library):
+    assert library.scheme("代码,名称\n101,甲类\n201,乙类").problems == ()
+    [problem] = library.scheme("代码,名称\n80102,固体力学", "second.csv").problems
+    assert "leading zeros" in problem
+    graph = library.build()
+    notations = [graph.value(graph.subject(name), SKOS.notation) for name in ("甲类", "固体力学")]
+    assert list(map(str, notations)) == ["101", "80102"]
+
+
+def test_cells_as_people_type_them(library):
+    headings = "分类号,类名,上位类,同义词\n"
+    rows = "X1,桥梁、涵洞,,\nX2,隧道,,\n" + headings + "X3,沉管,X1 桥梁、涵洞,沉埋管、沉管法\n"
+    assert library.scheme(headings + rows + "X4,盾构,X1、隧道,").problems == ()
+    graph = library.build()
+    assert graph.parents("沉管") == {"桥梁、涵洞"}
+    assert graph.parents("盾构") == {"桥梁、涵洞", "隧道"}
+    assert set(map(str, graph.objects(graph.subject("沉管"), SKOS.altLabel))) == {
+        "沉埋管",
+        "沉管法",
+    }
+    assert "类名" not in graph.names()
+
+
+def test_a_column_that_was_not_read_is_reported(library):
+    assert library.scheme("类名,所属\n沉管,隧道").problems == ("The column 所属 was not read.",)
+
+
+def test_a_compressed_file_is_refused_as_such(library):
+    with pytest.raises(InputError, match="Unpack"):
+        library.scheme("", "thesaurus.ttl.gz")

@@ -95,3 +95,10 @@ def test_a_known_label_needs_less_evidence():
 def test_the_limit_keeps_the_surest():
     texts = ["生态学是好的。"] * 9 + ["包括植物病理学、农业昆虫学、杂草学等。"]
     assert list(terms(*texts, limit=1)) == ["生态学"]
+
+
+def test_what_any_subject_has_is_no_term_though_it_ends_one():
+    text = "包括相互作用、海气相互作用、发展史、铁路发展史、分析法等。在此基础上，我们关注湿地。"
+    found = set(terms(*[text * 2] * 6))
+    assert {"海气相互作用", "铁路发展史"} <= found
+    assert not found & {"相互作用", "发展史", "分析法", "此基础"}
