@@ -153,11 +153,13 @@ class Drafter:
 
     def _add_evidence(self, selected: dict[int, Judgement]) -> None:
         """The recommender's own grounds for each book, such as the subject that it falls under."""
+        found = {key: self._interest.get(key, NO_INTEREST) for key in selected}
+        wanted = {key: each.subject for key, each in found.items() if each.relevance >= self._least}
         for subject in self._profile.subjects:
-            ids = [k for k in selected if self._interest.get(k, NO_INTEREST).subject == subject]
+            ids = [key for key in wanted if wanted[key] == subject]
             grounds = self._recommender.reasons(subject, ids, self._terms.language) if ids else {}
-            for key, found in grounds.items():
-                selected[key].reasons[:0] = found[:2]
+            for key, said in grounds.items():
+                selected[key].reasons[:0] = said[:2]
 
     def _unaffordable(self, key: int, cost: Decimal, left: Decimal, gathered: Lots) -> Judgement:
         if cost > self._terms.budget:

@@ -1,8 +1,10 @@
 """Takes back an order sheet that people have edited."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Mapping, Set
 from pathlib import Path
+from typing import Any
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
@@ -13,7 +15,8 @@ from ontoshelf.catalog.readers.entry import Entry, Layout, Reading
 from ontoshelf.errors import InputError
 from ontoshelf.selection import workbook
 
-_EDITABLE = ("copies", "price", "currency", "discount", "fund", "location")
+_TERMS = ("discount", "fund", "location")
+_EDITABLE = ("copies", "price", "currency", *_TERMS)
 _NO_COLUMNS = Layout("table")  # for a line that is in no list of its vendor's
 
 
@@ -26,14 +29,17 @@ def read(path: Path, catalog: Catalog) -> list[Entry]:
     unavailable = catalog.unavailable()
     found = [_offer(row.book, by_id, shelf, unavailable) for row in rows]
     entries = catalog.entries(filter(None, found))
+    pairs = list(zip(found, rows, strict=True))
+    usual = _usual([(offers[key], row.book) for key, row in pairs if key and row.book.source_id])
+    lines = [_edited(entries[key], row.book) if key else _alone(row) for key, row in pairs]
     return [
-        _edited(entries[key], row.book) if key else _alone(row)
-        for key, row in zip(found, rows, strict=True)
+        line if row.book.source_id else _completed(line, usual)
+        for line, row in zip(lines, rows, strict=True)
     ]
 
 
 def _rows(path: Path) -> list[Entry]:
-    reading = Reading(path, Kind.ORDERS)
+    reading = Reading(path, Kind.ORDERS, needs_title=False)
     rows = list(formats.read(reading))
     if faults := [problem for problem in reading.problems if problem.field not in ("isbn", "year")]:
         raise InputError(f"{path.name}, {str(faults[0]).rstrip('.')}. Nothing was ordered.")
@@ -79,3 +85,21 @@ def _alone(row: Entry) -> Entry:
     """The workbook's own cells, with its reasons and stale totals, are not sent to a vendor."""
     is_workbook = not set(workbook.REASON).isdisjoint(row.layout.headings)
     return Entry(row.book, _NO_COLUMNS, []) if is_workbook else row
+
+
+def _usual(drafted: list[tuple[Book, Book]]) -> dict[tuple[str, str], Any]:
+    """The terms that the draft gave alike to all of a vendor's offers that stated none."""
+    seen = defaultdict(set)
+    for offer, row in drafted:
+        for name in _TERMS:
+            if not getattr(offer, name):
+                seen[offer.vendor, name].add(getattr(row, name))
+    return {key: values.pop() for key, values in seen.items() if len(values) == 1}
+
+
+def _completed(line: Entry, usual: Mapping[tuple[str, str], Any]) -> Entry:
+    """An added row, on the usual terms where it states none."""
+    book = line.book
+    terms = {name: usual.get((book.vendor, name)) for name in _TERMS if not getattr(book, name)}
+    known = {name: value for name, value in terms.items() if value}
+    return dataclasses.replace(line, book=dataclasses.replace(book, **known))

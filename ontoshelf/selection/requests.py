@@ -42,8 +42,11 @@ class Requests:
         self, paths: Iterable[File], columns: Mapping[str, str] | None = None
     ) -> list[ImportReport]:
         """Reads lists with a row for each request: all of them, or none."""
+        readings = (
+            Reading(Path(p), Kind.HOLDINGS, columns or {}, needs_title=False) for p in paths
+        )
         with self._db.transaction():
-            return [self._import(Reading(Path(p), Kind.HOLDINGS, columns or {})) for p in paths]
+            return [self._import(reading) for reading in readings]
 
     def all(self) -> list[Request]:
         """The most asked for first."""

@@ -13,9 +13,10 @@ from ontoshelf.catalog.readers.entry import Entry
 from ontoshelf.errors import InputError
 from ontoshelf.selection.wording import cite
 
+Fault = tuple[Book, str]
 MOST_NAMED = 10
 _ALIKE = (Relation.SAME, Relation.UNDECIDED)
-_OWNED, _TWICE = "{} is already held or on order.", "{} is in this order twice."
+_OWNED, _TWICE = "is already held or on order", "is in this order twice"
 
 
 def within_budget(lines: list[Entry], budget: str) -> list[Entry]:
@@ -37,27 +38,28 @@ def within_budget(lines: list[Entry], budget: str) -> list[Entry]:
 
 
 def refuse_duplicates(books: Sequence[Book], catalog: Catalog) -> None:
-    """Names them all, so that allowing the first does not let in others unseen."""
+    """Names the rest too, so that allowing the first does not let in others unseen."""
     offered, added = [b for b in books if b.id], [b for b in books if not b.id]
     faults = [*_among_offered(offered, catalog), *_among_added(added, offered, catalog)]
-    if len(faults) > MOST_NAMED:
-        faults[MOST_NAMED:] = [f"There are {len(faults) - MOST_NAMED} more."]
-    if faults:
-        advice = "Take it out" if len(faults) == 1 else "Take them out"
-        raise InputError(f"{' '.join(faults)} {advice}, or give --allow-duplicates.")
+    if not faults:
+        return
+    (book, cause), *rest = faults
+    named = "; ".join(other.full_title for other, _ in rest[:MOST_NAMED])
+    also = f" Other duplicates ({len(rest)}): {named}." if rest else ""
+    raise InputError(f"{book.full_title} {cause}.{also} Take it out, or give --allow-duplicates.")
 
 
-def _among_offered(books: list[Book], catalog: Catalog) -> Iterator[str]:
+def _among_offered(books: list[Book], catalog: Catalog) -> Iterator[Fault]:
     standing = catalog.duplicates.check()
     owned, seen = standing.owned(), set[int]()
     for book in books:
         twin = standing.twins.get(book.id, book.id)
         if book.id in owned or twin in seen:
-            yield (_TWICE if twin in seen else _OWNED).format(book.full_title)
+            yield book, _TWICE if twin in seen else _OWNED
         seen.add(twin)
 
 
-def _among_added(books: list[Book], offered: list[Book], catalog: Catalog) -> Iterator[str]:
+def _among_added(books: list[Book], offered: list[Book], catalog: Catalog) -> Iterator[Fault]:
     """Rows that are no offer's. Nobody has reviewed these, so a doubt stops them too."""
     if not books:
         return
@@ -68,9 +70,9 @@ def _among_added(books: list[Book], offered: list[Book], catalog: Catalog) -> It
         cited = Citation.of(book)
         match = check.most_telling(cited, check.relations(cited, library.near(book)))
         if any(relate(cited, other) in _ALIKE for other in order.near(book)):
-            yield _TWICE.format(book.full_title)
+            yield book, _TWICE
         elif match and match.relation is Relation.SAME:
-            yield _OWNED.format(book.full_title)
+            yield book, _OWNED
         elif match and match.needs_review:
-            yield f"{book.full_title} may duplicate {cite(owned[match.other], 'en')}."
+            yield book, f"may duplicate {cite(owned[match.other], 'en')}"
         order.add(book)

@@ -183,12 +183,15 @@ def test_an_added_book_is_ordered_without_the_workbooks_cells(selection, sheet, 
     assert (row["题名"], row["实洋"], "理由" in row) == ("敦煌壁画", 30, False)
 
 
-def test_an_added_row_takes_the_cheapest_offer(workspace, selection, sheet, tmp_path):
+@pytest.mark.parametrize("by_isbn", [False, True])
+def test_an_added_row_takes_the_cheapest_offer(workspace, selection, sheet, tmp_path, by_isbn):
     [offer] = selection.why("宋代瓷器")
     other = tmp_path / "乙书商.csv"
     other.write_text(f"书名,作者,ISBN,定价\n宋代瓷器,{offer.author},{offer.isbn},45\n", "utf-8")
     workspace.catalog.import_file("offers", other)
-    append(sheet, 题名="宋代瓷器", 责任者=offer.author)
+    append(
+        sheet, **{"ISBN": offer.isbn} if by_isbn else {"题名": "宋代瓷器", "责任者": offer.author}
+    )
     book = selection.orders.lines(selection.orders.commit(sheet).id)[-1].book
     assert (book.vendor, book.price, book.isbn) == ("乙书商", 45, offer.isbn)
 
@@ -236,3 +239,10 @@ def test_a_cancelled_book_that_is_ordered_again_is_on_order(workspace, selection
     assert offer.id not in catalog.unavailable()
     assert catalog.import_file("orders", second).updated == 1
     assert offer.id in catalog.unavailable()
+
+
+def test_an_added_row_has_its_vendors_discount_and_no_others(selection, sheet):
+    append(sheet, ISBN=selection.why("宋代瓷器")[0].isbn)
+    append(sheet, 题名="敦煌壁画", 定价=30, 供应商="乙书商")
+    lines = selection.orders.lines(selection.orders.commit(sheet).id)
+    assert [line.book.discount for line in lines[-2:]] == [Decimal("0.75"), None]

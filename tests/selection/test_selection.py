@@ -198,3 +198,18 @@ def test_two_years_of_an_annual_are_not_too_alike(workspace, selection, tmp_path
     workspace.catalog.import_file("offers", other)
     workspace.build()
     assert sum("调查报告" in title for title in titles(selection.draft(["电影"], 9000))) == 2
+
+
+def test_a_reader_may_give_the_isbn_alone(workspace, selection, tmp_path):
+    [offer] = [book for book in workspace.catalog.books("offers") if book.title == "宋代瓷器"]
+    (tmp_path / "asked.csv").write_text(f"书名,ISBN\n,{offer.isbn}\n桥梁抗震,\n", "utf-8")
+    selection.requests.import_files([tmp_path / "asked.csv"])
+    assert set(titles(selection.draft(["电影"], 100))) == {"宋代瓷器", "桥梁抗震"}
+
+
+def test_a_request_is_not_explained_by_a_subject_it_is_hardly_on(selection, profile, tmp_path):
+    profile("least_relevance = 1")
+    (tmp_path / "asked.csv").write_text("书名\n电影美学\n", "utf-8")
+    selection.requests.import_files([tmp_path / "asked.csv"])
+    [row] = selection.draft(["电影"], 100).selected
+    assert row.reason == "读者荐购 1 次；2025 年出版"

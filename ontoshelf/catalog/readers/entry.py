@@ -71,6 +71,7 @@ class Reading:
     columns: Mapping[str, str] = field(default_factory=dict)  # heading: field
     given: dict[str, str] = field(default_factory=dict)  # for rows that lack these fields
     unnamed_vendor: str = ""  # for rows whose vendor nobody states
+    needs_title: bool = True  # or else an ISBN will do, as in a row that a person types
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     sheet: str = ""

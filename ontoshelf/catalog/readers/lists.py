@@ -126,7 +126,7 @@ class _Table:
                 skipped.append(number)
             elif self._is_unordered(fields) and not any(cells[len(self.header) :]):
                 unordered.append(number)
-            elif cause := self._fault(cells, fields):
+            elif cause := self._fault(cells, fields, reading.needs_title):
                 reading.reject(number, cause)
             else:
                 book = reading.book(number, stated | fields if stated else fields)
@@ -164,11 +164,13 @@ class _Table:
             return not named and not isbn.parse(fields.get("isbn", ""))
         return bool(_FOOTER.match(first)) and title in ("", first) and len(fields) <= 2
 
-    def _fault(self, cells: list[str], fields: dict[str, str]) -> str:
+    def _fault(self, cells: list[str], fields: dict[str, str], needs_title: bool) -> str:
         if any(cells[len(self.header) :]):
             return "it has more cells than the header; put quotation marks round text with a comma"
-        if "title" in self.fields:
-            return "" if "title" in fields else "it has no title"
+        if "title" in fields:
+            return ""
+        if "title" in self.fields and (needs_title or "isbn" not in fields):
+            return "it has no title"
         written = fields.get("isbn", "")
         return "" if isbn.parse(written) else isbn.fault(written) or "it has no ISBN"
 
