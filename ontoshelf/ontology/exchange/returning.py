@@ -1,6 +1,6 @@
 """Turns a file that was edited in Protégé into a cataloguer's decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from ontoshelf.ontology.comparing import Change, Difference, differences, to_cha
 from ontoshelf.ontology.exchange.exporting import Exports
 from ontoshelf.ontology.exchange.owl_file import OUTSIDE
 from ontoshelf.ontology.ids import to_id
-from ontoshelf.ontology.model import Link, Origin, Text
+from ontoshelf.ontology.model import Link, Origin, Subject, Text
 from ontoshelf.ontology.names import CLASS, EQUIVALENT, OS, OWL
 from ontoshelf.ontology.parsing import parse_file
 from ontoshelf.ontology.rdf import Triple, flatten, mentioned, ntriples
@@ -18,6 +18,8 @@ from ontoshelf.ontology.review.rulings import Action, Edit, keep
 from ontoshelf.ontology.schemes.owl import read_owl
 from ontoshelf.ontology.schemes.resources import Resources
 from ontoshelf.ontology.taxonomy import Taxonomy
+
+Subjects = Mapping[str, Subject]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,12 @@ def take_back(
     made = (decisions.rulings(), decisions.returned(version))
     found = list(differences(old, new))
     ignored = [difference for difference in found if difference.id in outside]
-    wanted = {at: list(_edits(d, new)) for at, d in enumerate(found) if d.id not in outside}
+    originals = new.subjects | old.subjects
+    wanted = {
+        at: list(_edits(difference, new, originals))
+        for at, difference in enumerate(found)
+        if difference.id not in outside
+    }
     fresh = {at: edits for at, edits in wanted.items() if not any(r.holds(edits) for r in made)}
     changes = to_changes((found[at] for at in fresh), old, new, base)
     decision = None
@@ -100,17 +107,18 @@ def _same_classes(old: Taxonomy, new: Taxonomy) -> dict[str, str]:
     return {id: gone[subject.caption] for id, subject in added if subject.caption in gone}
 
 
-def _edits(difference: Difference, new: Taxonomy) -> Iterator[Edit]:
+def _edits(difference: Difference, new: Taxonomy, originals: Subjects) -> Iterator[Edit]:
+    """Subjects are kept as they were before the edit, so that undoing it leaves no trace."""
     kind, id, before, after = difference
     if kind == "removed":
         yield Edit(Action.DROP, id)
     elif kind == "axiom":
-        yield from _axiom_edits(difference, new)
+        yield from _axiom_edits(difference, originals)
     elif kind in ("added", "moved"):
-        yield from _link_edits(difference, new)
+        yield from _link_edits(difference, originals)
     else:
         subject = new.subjects[id]
-        yield from keep(*(new.subjects[i] for i in (id, subject.successor) if i in new.subjects))
+        yield from keep(*(originals[i] for i in (id, subject.successor) if i in new.subjects))
         if kind == "renamed":  # pages and books go on using the old name
             yield Edit(Action.SYNONYMS, id, (sorted(before), []))
         yield {
@@ -123,24 +131,23 @@ def _edits(difference: Difference, new: Taxonomy) -> Iterator[Edit]:
         }[kind]
 
 
-def _link_edits(difference: Difference, new: Taxonomy) -> Iterator[Edit]:
+def _link_edits(difference: Difference, subjects: Subjects) -> Iterator[Edit]:
     kind, id, before, after = difference
-    subject = new.subjects[id]
     if kind == "added":  # whatever annotations it was copied with
-        subject = subject._replace(origin=Origin.CATALOGUER, scheme="")
-    yield from keep(subject, *(new.subjects[parent] for parent in sorted(after)))
-    if before - after:  # or the next best parent that was learned would take the place
-        yield Edit(Action.PLACE, id)
+        yield Edit(Action.ADD, id, subjects[id]._replace(origin=Origin.CATALOGUER, scheme=""))
+    yield from keep(*(subjects[one] for one in (id, *sorted(after))))
+    if before - after or (kind == "added" and after):
+        yield Edit(Action.PLACE, id)  # or a parent that was learned would join them
     yield from (Edit(Action.UNLINK, id, parent) for parent in sorted(before - after))
     parents = after if before - after else after - before
     yield from (Edit(Action.LINK, id, parent) for parent in sorted(parents))
 
 
-def _axiom_edits(difference: Difference, new: Taxonomy) -> Iterator[Edit]:
+def _axiom_edits(difference: Difference, subjects: Subjects) -> Iterator[Edit]:
     _, id, before, after = difference
     axiom = after or before
     if axiom[1] == EQUIVALENT:
         yield Edit(Action.UNDEFINE, id)
     if after:
-        yield from keep(*(new.subjects[i] for i in mentioned(axiom) if i in new.subjects))
+        yield from keep(*(subjects[i] for i in mentioned(axiom) if i in subjects))
     yield Edit(Action.ASSERT if after else Action.RETRACT, id, ntriples(flatten([axiom])))

@@ -36,14 +36,14 @@ class Decisions:
         return list(map(_decision, rows))
 
     def rulings(self) -> Rulings:
-        sql = "SELECT edits, made_at FROM decisions WHERE undone_at IS NULL ORDER BY id"
+        sql = "SELECT edits, made_at, undone_at FROM decisions ORDER BY id"
         return _rulings(self._db.execute(sql).fetchall())
 
     def returned(self, version: str) -> Rulings:
         """What edited copies of one export have decided."""
         sql = (
-            "SELECT edits, made_at FROM decisions JOIN ontology_returns ON decision = id"
-            " WHERE version = ? AND undone_at IS NULL ORDER BY id"
+            "SELECT edits, made_at, undone_at FROM decisions"
+            " JOIN ontology_returns ON decision = id WHERE version = ? ORDER BY id"
         )
         return _rulings(self._db.execute(sql, [version]).fetchall())
 
@@ -93,10 +93,12 @@ class Decisions:
 
 def _rulings(rows: Sequence[sqlite3.Row]) -> Rulings:
     rulings = Rulings()
-    for edits, made_at in rows:
-        # The graph is public, so it says when a cataloguer decided, and not who.
-        evidence = Evidence("cataloguer", 1.0, date=made_at[:10])
-        rulings.apply((Edit(Action(a), *rest) for a, *rest in json.loads(edits)), evidence)
+    for encoded, made_at, undone_at in rows:
+        edits = [Edit(Action(action), *rest) for action, *rest in json.loads(encoded)]
+        if undone_at:
+            rulings.recall(edits)
+        else:  # the graph is public, so it says when a cataloguer decided, and not who
+            rulings.apply(edits, Evidence("cataloguer", 1.0, date=made_at[:10]))
     return rulings
 
 

@@ -54,7 +54,8 @@ class Review:
         view = self._view()
         own = named(view.free(label), Origin.CATALOGUER)
         uppers = [view.find_parent(own, parent) for parent in parents]
-        edits = [*keep(own, *uppers), Edit(Action.RESTORE, own.id)]  # had it been deprecated
+        edits = [Edit(Action.ADD, own.id, own), *keep(*uppers)]
+        edits.append(Edit(Action.RESTORE, own.id))  # had it been deprecated
         edits += (Edit(Action.LINK, own.id, upper.id) for upper in uppers)
         return self._decide("add", [own, *uppers], edits, by)
 

@@ -1,6 +1,6 @@
 """What the cataloguers' decisions add up to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from ontoshelf.ontology.taxonomy import Taxonomy, in_use
 
 
 class Action(StrEnum):
+    ADD = "add"  # value: the subject
     KEEP = "keep"  # value: the subject, which then outlasts the texts that gave it
     DROP = "drop"
     LABELS = "labels"  # value: texts
@@ -56,6 +57,7 @@ class Rulings:
     placed: set[str] = field(default_factory=set)
     undefined: set[str] = field(default_factory=set)
     axioms: dict[Statement, bool] = field(default_factory=dict)  # wanted or not
+    _originals: dict[str, Subject] = field(default_factory=dict)  # before any decision on them
     _applied: list[tuple[Edit, Evidence]] = field(default_factory=list)
 
     def apply(self, edits: Iterable[Edit], evidence: Evidence) -> None:
@@ -68,10 +70,16 @@ class Rulings:
             elif action in (Action.ASSERT, Action.RETRACT):
                 axioms = nest(parse_ntriples(value))
                 self.axioms.update(dict.fromkeys(axioms, action == Action.ASSERT))
-            elif action in (Action.KEEP, Action.DROP, Action.UNDEFINE):
+            elif action in (Action.ADD, Action.KEEP, Action.DROP, Action.UNDEFINE):
                 self._admit(action, id, value)
             else:
                 self._describe(action, id, value)
+
+    def recall(self, edits: Iterable[Edit]) -> None:
+        """Takes in an undone decision. Later ones kept its subjects as it had changed them."""
+        for action, id, value in edits:
+            if action in (Action.ADD, Action.KEEP):
+                self._originals.setdefault(id, Subject.from_json(list(value)))
 
     def redirected(self, heirs: Mapping[str, str]) -> "Rulings":
         """As if each decision on one of these subjects had been made on its heir."""
@@ -83,6 +91,7 @@ class Rulings:
         for (action, id, value), evidence in self._applied:
             edit = Edit(action, heir(id), heir(value) if action in _RELATING else value)
             result.apply([edit], evidence)
+        result.kept = {id: subject for id, subject in self.kept.items() if id not in heirs}
         result.axioms = {renamed([one], heir)[0]: wanted for one, wanted in self.axioms.items()}
         return result
 
@@ -90,14 +99,17 @@ class Rulings:
         """Whether the subject has been rejected, merged or deprecated."""
         return id in self.dropped or bool(self.changes.get(id, {}).get("deprecated"))
 
-    def holds(self, edits: Iterable[Edit]) -> bool:
+    def holds(self, edits: Sequence[Edit]) -> bool:
         """Whether these edits are in force already."""
         alone = Rulings()
         alone.apply(edits, Evidence("", 1.0))
+        added = [edit.subject for edit in edits if edit.action == Action.ADD]
         return (
             alone.kept.keys() <= self.kept.keys()
+            and all(self.kept[id] == alone.kept[id] for id in added)
             and self.dropped.isdisjoint(alone.kept)
             and alone.links.keys() <= self.links.keys()
+            and all(ends in alone.links for ends in self.links if ends[0] in alone.placed)
             and alone.axioms.items() <= self.axioms.items()
             and all(
                 _within(*pair)
@@ -134,8 +146,11 @@ class Rulings:
         return child not in self.placed and (child, parent) not in self.refused
 
     def _admit(self, action: Action, id: str, value: Any) -> None:
-        if action == Action.KEEP:
-            self.kept.setdefault(id, Subject.from_json(list(value)))
+        if action == Action.ADD:
+            self._originals.pop(id, None)
+            self.changes.get(id, {}).pop("labels", None)
+        if action in (Action.ADD, Action.KEEP):
+            self.kept[id] = self._originals.setdefault(id, Subject.from_json(list(value)))
             self.dropped.discard(id)
         else:
             (self.dropped if action == Action.DROP else self.undefined).add(id)

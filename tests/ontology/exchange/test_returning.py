@@ -130,3 +130,17 @@ def test_a_file_that_was_cut_short_deletes_nothing(chemistry, name):
     cut = chemistry.file(name, "".join(lines[: ends[len(ends) // 3] + 1]))
     with pytest.raises(InputError, match="cut short"):
         chemistry.ontology.import_edited(cut)
+
+
+def test_a_new_class_can_be_corrected_in_the_same_file(chemistry):
+    graph, added = chemistry.export(), URIRef("urn:x:new")
+    graph.add((added, RDF.type, OWL.Class)).add((added, RDFS.label, Literal("配为化学", "zh")))
+    for parent in ("无机化学", "催化剂"):
+        graph.add((added, RDFS.subClassOf, graph.subject(parent)))
+    take_back(chemistry, graph)
+    graph.set((added, RDFS.label, Literal("配位化学", "zh")))
+    assert take_back(chemistry, graph).decision
+    graph.remove((added, RDFS.subClassOf, graph.subject("催化剂")))
+    assert take_back(chemistry, graph).decision
+    assert take_back(chemistry, graph).decision is None
+    assert chemistry.build().parents("配位化学") == {"无机化学"}
