@@ -12,6 +12,7 @@ from ontoshelf.kg.subjects import SubjectNode
 from ontoshelf.ontology.names import CLASS, OS
 from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.service.context import workspace
+from ontoshelf.service.security import origins
 
 if TYPE_CHECKING:
     from ontoshelf.kg.matching import Matcher
@@ -32,9 +33,13 @@ LARGEST_BATCH = 1000
 
 
 @blueprint.after_request
-def _allow_any_origin(response: Response) -> Response:
-    # The specification requires it: OpenRefine calls from its own page. No books are told here.
-    response.access_control_allow_origin = "*"
+def _allow_openrefine(response: Response) -> Response:
+    """It calls from its own page, on the user's machine. Other sites wait for `public`."""
+    response.vary.add("Origin")
+    if request.origin and origins.is_loopback(
+        origins.host_name(request.origin.partition("://")[2])
+    ):
+        response.access_control_allow_origin = request.origin
     return response
 
 

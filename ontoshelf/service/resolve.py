@@ -13,31 +13,6 @@ from ontoshelf.service.sparql import accepted, respond
 blueprint = Blueprint("resolve", __name__)
 HTML = "text/html"
 
-# In Chinese and in English.
-WORDS = {
-    "label": ("名称", "Labels"),
-    "notation": ("分类号", "Class number"),
-    "definition": ("定义", "Definition"),
-    "origin": ("来源", "Origin"),
-    "successor": ("改用", "Replaced by"),
-    "broader": ("上位主题", "Broader"),
-    "inferred": ("上位主题（推理所得）", "Broader, inferred"),
-    "narrower": ("下位主题", "Narrower"),
-    "topic": ("话题", "Topic"),
-    "cluster": ("聚类", "Cluster"),
-    "author": ("责任者", "Author"),
-    "publisher": ("出版社", "Publisher"),
-    "year": ("出版年", "Year"),
-    "isbn": ("ISBN", "ISBN"),
-    "heading": ("主题词", "Headings"),
-    "word": ("特征词", "Words"),
-    "subject": ("主题", "Subjects"),
-    "holding": ("馆藏", "Holdings"),
-    "offer": ("征订图书", "Offers"),
-    "more": ("其余的可用 SPARQL 查询。", "There are more, which SPARQL can list."),
-    "deprecated": ("此主题已停用。", "This subject is deprecated."),
-}
-
 
 @blueprint.record_once
 def _route_the_base(state: BlueprintSetupState) -> None:
@@ -59,13 +34,7 @@ def resource() -> Response:
 def _resolve(iri: str) -> Response:
     if formats.negotiate(accepted(), {HTML: HTML, **formats.GRAPHS}) != HTML:
         return respond(workspace().graph.describe(iri, accepted()))
-    language = request.accept_languages.best_match(["zh", "en"], "zh")
-    page = render_template(
-        "resource.html",
-        resource=workspace().graph.resource(iri),
-        language=language,
-        words={name: both[language == "en"] for name, both in WORDS.items()},
-    )
+    page = render_template("resource.html", resource=workspace().graph.resource(iri))
     response = make_response(page)
-    response.vary.update(["Accept", "Accept-Language"])
+    response.vary.update(["Accept", "Accept-Language", "Cookie"])
     return response

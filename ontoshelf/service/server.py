@@ -40,6 +40,7 @@ def _listen(app: Flask, settings: ServiceSettings, host: str, port: int) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
     options: dict[str, Any] = {
         "threads": THREADS,
+        "clear_untrusted_proxy_headers": False,  # they are never believed, but they ask a sign-in
         "max_request_body_size": settings.upload_megabytes * 2**20 + LARGEST_REQUEST,
     }
     if settings.proxy:

@@ -5,13 +5,14 @@ import secrets
 import shutil
 import time
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import IO
 
 from ontoshelf.errors import NotFoundError
 
 KEPT_SECONDS = 24 * 3600
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", re.I)  # to Windows
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,4 +60,4 @@ def safe_name(name: str) -> str:
     name = _UNSAFE.sub("_", re.split(r"[/\\]", name)[-1]).strip(". ")
     stem, dot, suffix = name.rpartition(".")
     name = f"{stem[:55]}{dot}{suffix[:8]}" if dot else name[:60] or "upload"
-    return f"_{name}" if PureWindowsPath(name).is_reserved() else name
+    return f"_{name}" if _DEVICE.match(name) else name

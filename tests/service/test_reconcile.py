@@ -21,7 +21,6 @@ def candidates(client, **query):
 def test_the_manifest_and_all_that_it_names(client):
     response = client.get("/reconcile")
     manifest = response.json
-    assert response.access_control_allow_origin == "*"
     assert (manifest["versions"], manifest["identifierSpace"]) == (["0.2"], library.BASE)
     for page in (manifest["view"], manifest["preview"]):
         assert "深度学习" in client.get(page["url"].replace("{{id}}", quote(S + "dl"))).text

@@ -8,6 +8,7 @@ from flask import Response
 from pydantic import Field
 
 from ontoshelf.catalog.book import Book
+from ontoshelf.errors import NotReadyError
 from ontoshelf.selection.orders import Order
 from ontoshelf.service.api.routing import Api
 from ontoshelf.service.context import uploads, workspace
@@ -26,6 +27,9 @@ class Commitment(Values):
         default=None, description="Instead of the draft's or the workbook's."
     )
     allow_duplicates: bool = False
+    net_total: str | None = Field(
+        default=None, description="The draft's as last seen. A colleague may have changed it since."
+    )
 
 
 class OrderFormat(Values):
@@ -38,7 +42,8 @@ class OrderFormat(Values):
 
 
 class Cancellation(Values):
-    isbns: list[str] = Field(default=[], description="With none, the whole order.")
+    isbns: list[str] = Field(default=[], description="With no ISBNs or titles, the whole order.")
+    titles: list[str] = Field(default=[], description="For lines that have no ISBN.")
 
 
 @api("GET /orders")
@@ -51,7 +56,10 @@ def list_orders() -> list[Order]:
 def commit(body: Commitment) -> Order:
     """Place the latest draft, or a workbook as the director edited it."""
     path = uploads().path(body.upload) if body.upload else None
-    return workspace().selection.orders.commit(path, **body.model_dump(exclude={"upload"}))
+    selection = workspace().selection
+    if body.net_total and body.net_total != str(selection.summary().totals.net_total):
+        raise NotReadyError("The draft has changed since you saw it. Look it over again.")
+    return selection.orders.commit(path, **body.model_dump(exclude={"upload", "net_total"}))
 
 
 @api("GET /orders/<id:order>")
@@ -84,5 +92,5 @@ def order_file(order: int, query: OrderFormat) -> Response:
 @api("POST /orders/<id:order>/cancel")
 def cancel(order: int, body: Cancellation) -> Order:
     """Cancel an order or some of its books, which may then be bought elsewhere."""
-    workspace().selection.orders.cancel(order, body.isbns)
+    workspace().selection.orders.cancel(order, body.isbns, titles=body.titles)
     return get_order(order)

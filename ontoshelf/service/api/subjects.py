@@ -33,7 +33,7 @@ class Typed(Values):
 class Entry:
     subject: SubjectNode
     narrower: int  # how many lie directly beneath it
-    path: tuple[SubjectNode, ...]  # from the top down to its first parent, for labels repeat
+    path: tuple[SubjectNode, ...]  # from the top down to a parent, for labels repeat
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def _subject(iri: str) -> SubjectNode:
 
 
 def _entry(subject: SubjectNode) -> Entry:
+    """The path keeps to numbered classes where it can, for a learned link is less sure."""
     matcher, path = workspace().graph.matcher, [subject]
-    while path[0].parents and (above := matcher.subjects[path[0].parents[0]]) not in path:
-        path.insert(0, above)
+    while parents := [s for iri in path[0].parents if (s := matcher.subjects[iri]) not in path]:
+        path.insert(0, min(parents, key=lambda parent: not parent.notation))
     return Entry(subject, len(matcher.narrower[subject.iri]), tuple(path[:-1]))

@@ -19,7 +19,7 @@ class Frame:
     bottom: int
 
 
-FULL = Frame(640, 280, left=52, right=36, top=28, bottom=46)
+FULL = Frame(500, 260, left=46, right=36, top=28, bottom=46)
 SPARK = Frame(120, 32, left=2, right=2, top=3, bottom=3)
 
 
@@ -74,8 +74,8 @@ def dated(points: Sequence[tuple[datetime.date, float]], frame: Frame = FULL) ->
         return None
     first, last = points[0][0], points[-1][0]
     form = "%Y-%m" if (last - first).days > 150 else "%Y-%m-%d"
-    days = [first + (last - first) * quarter / 4 for quarter in range(5)]
-    x_ticks = [(day.toordinal(), f"{day:{form}}") for day in days]
+    days = [points[round((len(points) - 1) * quarter / 4)][0] for quarter in range(5)]
+    x_ticks = [(day.toordinal(), f"{day:{form}}") for day in dict.fromkeys(days)]
     return plot([(day.toordinal(), value) for day, value in points], frame, x_ticks)
 
 

@@ -61,19 +61,29 @@ def neighbours(
 
 
 def cluster(found: Cluster, view: nx.Graph) -> Diagram:
-    """Its best-connected members in a ring, joined where they are neighbours."""
+    """Its best-connected members in a ring, each joined to its nearest neighbours."""
     members = sorted(found.members, key=lambda member: -view.degree(member.iri))[:MOST]
-    rows, width, height = math.ceil(len(members) / 2), 360, RING_ROW * MOST // 2
+    rows, width, height = math.ceil(len(members) / 2), 340, RING_ROW * MOST // 2
     nodes = {}
     for at, member in enumerate(members):
         row, side = divmod(at, 2)
         down = (row + 0.5) / rows - 0.5
-        across = 52 * math.sqrt(1 - (2 * down) ** 2) * (1 if side else -1)
+        across = 46 * math.sqrt(1 - (2 * down) ** 2) * (1 if side else -1)
         y = height / 2 + down * min(height, rows * RING_ROW * 1.6)
         text = clipped(name(member), 18)
         nodes[member.iri] = Node(member, text, round(width / 2 + across, 1), round(y, 1))
-    edges = [Edge(nodes[one], nodes[other]) for one, other in view.subgraph(nodes).edges]
+    edges = [Edge(nodes[one], nodes[other]) for one, other in _nearest(view.subgraph(nodes))]
     return Diagram(width, height, list(nodes.values()), edges)
+
+
+def _nearest(view: nx.Graph) -> list[list[str]]:
+    """Each subject's two shortest edges, for all of them would blacken the ring."""
+    pairs = {
+        frozenset((iri, other))
+        for iri, edges in view.adjacency()
+        for other in sorted(edges, key=lambda other: edges[other]["distance"])[:2]
+    }
+    return sorted(map(sorted, pairs))
 
 
 def clipped(text: str, columns: int) -> str:

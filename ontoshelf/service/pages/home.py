@@ -6,7 +6,7 @@ from flask import Blueprint, render_template
 
 from ontoshelf.service.api import jobs, status, topics
 from ontoshelf.service.api.status import Status
-from ontoshelf.service.pages.selection import latest_draft
+from ontoshelf.service.pages.selection import is_spent, latest_draft
 
 blueprint = Blueprint("home", __name__)
 FRESH_DAYS = 90  # older holdings let duplicates through
@@ -21,7 +21,7 @@ def show() -> str:
         "home.html",
         status=found,
         age=age,
-        step=next_step(found, age, has_draft=draft is not None),
+        step=next_step(found, age, has_draft=bool(draft) and not is_spent(draft)),
         draft=draft,
         rising=topics.terms(topics.TermFilter(rising=True, limit=8)).terms,
         jobs=jobs.list_jobs()[:5],

@@ -10,7 +10,7 @@ from ontoshelf.service.pages import language
 from ontoshelf.service.pages.labels import label
 
 LONGEST_SENTENCE = 600
-_BREAK = re.compile(r"(?<=[.?]) (?=[A-Z`])")
+_BREAK = re.compile(r"(?<=[.?]) (?=[A-Z`]|http)")
 _TERMINAL = re.compile(r"`ontoshelf | --[a-z]")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 

@@ -59,4 +59,4 @@ def _run(text: str) -> Result:
     if "boolean" in found:
         return Result(1, ("json", "xml"), text=json.dumps(found["boolean"]))
     rows, columns = found["results"]["bindings"], tuple(found["head"]["vars"])
-    return Result(len(rows), ("csv", "tsv", "json", "xml"), columns, tuple(rows[:SHOWN]))
+    return Result(len(rows), ("csv", "json", "xml"), columns, tuple(rows[:SHOWN]))

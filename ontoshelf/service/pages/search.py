@@ -8,7 +8,7 @@ from ontoshelf.service.api import search, topics
 from ontoshelf.service.context import workspace
 from ontoshelf.service.pages import language
 from ontoshelf.service.pages.links import back
-from ontoshelf.service.pages.selection import latest_draft
+from ontoshelf.service.pages.selection import drafted_ids, latest_draft
 from ontoshelf.service.parameters import from_form
 
 blueprint = Blueprint("search", __name__)
@@ -25,16 +25,13 @@ def show() -> str:
     except InputError as error:
         return render_template("search/start.html", ideas=(), problem=str(error))
     draft = latest_draft()
-    _, selected = (
-        workspace().selection.rows("selected", limit=draft.totals.titles) if draft else (0, [])
-    )
     return render_template(
         "search/results.html",
         query=query,
         found=found,
         judgements={each.book: each for each in workspace().feedback.on(words)},
         has_draft=draft is not None,
-        drafted={row.id for row in selected},
+        drafted=drafted_ids(draft),
     )
 
 

@@ -25,6 +25,19 @@ def latest_draft() -> Draft | None:
         return None
 
 
+def drafted_ids(draft: Draft | None) -> set[int]:
+    if not draft or not draft.totals.titles:
+        return set()
+    _total, rows = workspace().selection.rows(Verdict.SELECTED, limit=draft.totals.titles)
+    return {row.id for row in rows}
+
+
+def is_spent(draft: Draft | None) -> bool:
+    """Whether it has books, and all are now on order or held, as they are once it is committed."""
+    ids = drafted_ids(draft)
+    return bool(ids) and ids <= workspace().catalog.unavailable()
+
+
 @blueprint.get("")
 def show() -> str:
     draft = latest_draft()
@@ -35,6 +48,7 @@ def show() -> str:
     return render_template(
         "selection/page.html",
         draft=draft,
+        is_spent=is_spent(draft),
         wanted=wanted,
         found=selection.draft_rows(wanted) if draft else None,
         profiles=selection.profiles(),
@@ -61,7 +75,7 @@ def draft() -> Response:
 def set_copies(offer: int) -> Response:
     copies = from_form(selection.Copies, request.form)
     selection.set_copies(offer, copies)
-    return back(_("The draft has the book.") if copies.copies else _("The book is taken out."))
+    return back(_("The draft is updated.") if copies.copies else _("The book is taken out."))
 
 
 @blueprint.post("/rows/<id:offer>/ruling")

@@ -1,5 +1,6 @@
 """Adds the pages to the application, with what all their templates use."""
 
+import mimetypes
 import secrets
 from importlib.metadata import version
 
@@ -50,6 +51,7 @@ def register(app: Flask) -> None:
     # Flask's own cookie only carries a message to the next page.
     app.secret_key = secrets.token_bytes()
     app.config.update(SESSION_COOKIE_NAME="ontoshelf_message", SESSION_COOKIE_SAMESITE="Lax")
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it text/plain
     templates = app.jinja_env
     templates.undefined = StrictUndefined
     templates.trim_blocks = templates.lstrip_blocks = True

@@ -37,12 +37,18 @@ def check_account() -> None:
     """A service that others can reach stays locked even if its last account is removed."""
     accounts, secret = workspace().accounts, _bearer() or request.cookies.get(COOKIE)
     g.account = accounts.tokens.owner(secret) if secret else None
-    g.is_admitted = g.account or not (current_app.config["EXPOSED"] or accounts.exist())
+    g.is_admitted = g.account or not (_is_exposed() or accounts.exist())
     if not (is_admitted() or request.endpoint in OPEN_TO_ALL or is_public()):
         raise Unauthorized(
             "Sign in, or send a token as `Authorization: Bearer TOKEN`.",
             www_authenticate=WWWAuthenticate("Bearer"),
         )
+
+
+def _is_exposed() -> bool:
+    """A proxy that the settings do not know of brings the network to loopback too."""
+    is_forwarded = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    return is_forwarded or bool(current_app.config["EXPOSED"])
 
 
 def _bearer() -> str | None:

@@ -10,6 +10,7 @@ from ontoshelf.service.context import settings
 from ontoshelf.service.security import access
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+RECORDED_READS = ("api_review.ontology_file",)  # the record remembers what each export held
 
 
 def is_loopback(host: str) -> bool:
@@ -17,12 +18,17 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback if address else host == "localhost"
 
 
+def host_name(authority: str) -> str:
+    """In lower case, without its port or brackets."""
+    try:
+        return urlsplit(f"//{authority}").hostname or ""
+    except ValueError:
+        return ""
+
+
 def check_host() -> None:
     """A name that is not ours may be a web page's own, pointed at this machine to read from it."""
-    try:
-        name = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""
-    except ValueError:
-        name = ""
+    name = host_name(request.headers.get("Host", ""))
     listening = current_app.config["LISTENING"]
     is_named = name in {host.lower() for host in (listening, *settings().hosts)}
     if not (is_loopback(name) or is_named or (_address(name) and not is_loopback(listening))):
@@ -36,7 +42,8 @@ def check_write() -> None:
 
     A request with neither header is a program's, which has no librarian's cookie to misuse.
     """
-    if request.method in SAFE_METHODS or access.part():  # those parts only answer questions
+    is_read = request.method in SAFE_METHODS and request.endpoint not in RECORDED_READS
+    if is_read or access.part():  # those parts only answer questions
         return
     if site := request.headers.get("Sec-Fetch-Site"):
         is_ours = site in ("same-origin", "none")

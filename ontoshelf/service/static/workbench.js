@@ -10,7 +10,9 @@ const on = (type, selector, act) =>
 const parse = async (response) =>
   new DOMParser().parseFromString(await response.text(), "text/html");
 
-/** Redraws one element from `page`. Focus stays on its control, or on the one now in its place. */
+const isAlike = (one, other) => one.name === other.name && one.textContent === other.textContent;
+
+/** Redraws one element from `page`. Focus stays on its control, or goes to the next like it. */
 function swap(id, page) {
   const old = document.getElementById(id);
   const fresh = page.getElementById(id);
@@ -19,7 +21,8 @@ function swap(id, page) {
   const place = [...old.querySelectorAll(CONTROLS)].indexOf(focused);
   old.replaceWith(fresh);
   if (place < 0) return;
-  const target = document.getElementById(focused.id) ?? fresh.querySelectorAll(CONTROLS)[place];
+  const alike = [...fresh.querySelectorAll(CONTROLS)].map((each) => isAlike(each, focused) && each);
+  const target = document.getElementById(focused.id) ?? alike.slice(place).find(Boolean);
   target?.focus({ preventScroll: true });
 }
 
@@ -27,7 +30,8 @@ function complain(form, text) {
   const alert = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
   alert.textContent = text;
   const cell = form.closest("tr")?.querySelector(".reason, .main");
-  (cell ?? form.querySelector(".buttons")?.parentNode ?? form).append(alert);
+  const place = cell ?? form.querySelector(".buttons")?.parentNode ?? form;
+  (form.isConnected ? place : document.getElementById("messages")).append(alert);
   alert.dataset.complaint = "";
   alert.scrollIntoView({ block: "nearest" });
 }
@@ -53,12 +57,16 @@ async function send(form, button, region) {
   document.getElementById("messages").replaceChildren(...page.getElementById("messages").children);
 }
 
+const lastSent = new WeakMap();
 let sending = Promise.resolve(); // one at a time, so that the last answer is the newest
 on("submit", "form[method=post]:not([data-download])", (form, event) => {
   event.preventDefault();
-  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  const values = String(new URLSearchParams(new FormData(form, event.submitter)));
+  const isRepeat = form.ariaBusy && lastSent.get(form) === values; // a double click
+  if (isRepeat || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   document.querySelectorAll("[data-complaint]").forEach((each) => each.remove());
   form.ariaBusy = "true";
+  lastSent.set(form, values);
   sending = sending
     .then(() => send(form, event.submitter, event.submitter?.dataset.swap ?? form.dataset.swap))
     .catch(() => complain(form, document.body.dataset.unreachable))

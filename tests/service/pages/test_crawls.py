@@ -1,0 +1,55 @@
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from ontoshelf.demo.job import SAMPLE
+
+
+@pytest.fixture
+def site():
+    requested = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            requested.append(self.path)
+
+    handler = partial(Handler, directory=SAMPLE / "site")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/energy/index.html", requested
+        server.shutdown()
+
+
+def test_a_crawl_is_defined_run_and_searched(visit, workspace, site):
+    client = visit(workspace, '[crawl]\nprivate_networks = ["127.0.0.1"]')
+    typed = {"seeds": site[0], "keywords": "电池\r\n储能", "delay": "0", "max_pages": "8"}
+    client.page("/crawls/new").press("Save and run", topic="能源/储能", build=[], **typed)
+    assert client.ended(1)["state"] == "done"
+    topic = client.page("/jobs/1").follow("Harvest curve")
+    assert topic.tree.css(".chart polyline")
+    assert topic.follow("Kept pages").press("Search", q="电池").texts(".results li")
+    topic.press("Save", keywords="")
+    assert workspace.crawler.topics()[0].plan.keywords == ()
+    assert "There are no crawls" in topic.press("Remove").text()
+
+
+def test_a_private_address_is_refused_unless_the_settings_name_it(empty, site):
+    refusal = empty.page("/crawls/new").press("Save and run", topic="内网", seeds=site[0])
+    assert "private_networks" in refusal.text("#problem")
+    assert (empty.read("/api/jobs"), site[1]) == ([], [])
+
+
+def test_so_is_one_that_the_operator_named_on_the_command_line(empty, workspace, site):
+    workspace.crawler.define("内网", seeds=[site[0]])
+    empty.page("/crawls").press("Run")
+    assert "private address" in empty.ended(1)["error"]
+    assert site[1] == []
+
+
+def test_a_sample_is_text_and_never_a_path(visit, workspace, site):
+    client = visit(workspace, '[crawl]\nprivate_networks = ["127.0.0.1"]')
+    path = str(workspace.folder / "ontoshelf.toml")
+    client.put("/api/crawl", json={"topic": "a", "seeds": [site[0]], "sample": path})
+    assert workspace.db.value("SELECT text FROM crawl_samples") == path

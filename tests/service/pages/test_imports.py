@@ -1,0 +1,51 @@
+import io
+
+LIST = "品种,作者,定价\n湿地生态,甲,58\n,乙,30\n森林生态,丙,58-68\n"
+
+
+def uploaded(client, content, kind="offers", name="书商 甲.csv"):
+    file = (io.BytesIO(content.encode("gb18030")), name)
+    return client.page("/imports").press("Upload", kind=kind, file=file)
+
+
+def test_columns_are_corrected_and_rejected_rows_are_read(empty, workspace):
+    check = uploaded(empty, LIST)
+    assert "Say which column holds the title" in check.text()
+    check = check.press("Preview again", **{"column:品种": "title"})
+    assert "湿地生态" in check.text("table")
+    assert workspace.catalog.count("offers") == 0
+
+    job = check.press("Import it", build=[], vendor="甲书店")
+    assert empty.ended(1)["state"] == "done"
+    rows = empty.page(job.path).texts("tbody tr")
+    assert rows[0].endswith("3 Rejected it has no title")
+    assert "58-68" in rows[1]
+    assert "缺少题名" in empty.get(job.path).text
+    assert {book.vendor for book in workspace.catalog.books("offers")} == {"甲书店"}
+    assert not any((workspace.folder / "uploads").iterdir())
+
+    assert "The import is undone" in empty.page("/imports").press("Undo").text("#messages")
+    assert workspace.catalog.count("offers") == 0
+
+
+def test_a_failure_is_shown_on_every_page_without_the_servers_paths(empty, workspace):
+    uploaded(empty, "{", "pages", "bad.jsonl").press("Import it")
+    job = empty.ended(1)
+    assert (job["state"], job["build"]) == ("failed", None)
+    assert str(workspace.folder) not in job["error"]
+    assert "The last job failed" in empty.page("/orders").text("#activity")
+    assert "bad.jsonl holds no pages" in empty.page("/jobs/1").text(".problem")
+
+
+def test_a_bad_discount_keeps_the_form(empty):
+    check = uploaded(empty, "书名\n湿地\n").press("Preview again", discount="便宜")
+    assert "便宜 is not a discount" in check.text(".problem")
+    assert check.tree.css_first("[name=discount]").attributes["value"] == "便宜"
+
+
+def test_requests_are_listed_and_cleared(client):
+    uploaded(client, "书名,读者姓名\n压缩空气储能,某甲\n", "requests").press("Import it")
+    client.ended(1)
+    page = client.page("/requests")
+    assert page.text("tbody tr") == "压缩空气储能 1On offer"
+    assert "There are no requests" in page.press("Clear all").text()

@@ -1,0 +1,146 @@
+"""A librarian's week in Chromium, which runs the scripts and enforces the policy."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from python_calamine import CalamineWorkbook
+
+from tests.kg.library import serving
+
+pytestmark = pytest.mark.system
+NEW_LIST = """品种,作者,定价,出版年,分类号
+重力储能技术<b>导论</b>,示例编写组,88.00,2026,TK02
+,没有题名,30.00,2026,
+"""
+
+
+@pytest.fixture
+def page(demo):
+    with serving(demo) as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or pytest.fail("Install chromium."),
+            args=["--disable-background-networking"],
+        )
+        page = browser.new_page(base_url=address, locale="zh-CN")
+        faults = []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.on("dialog", lambda dialog: dialog.accept())
+        expect.set_options(timeout=30_000)
+        yield page
+        browser.close()
+    assert faults == []
+
+
+def press(within, name, role="button"):
+    within.get_by_role(role, name=name, exact=True).first.click()
+
+
+def go(page, section):
+    press(page.locator(".side"), section, "link")
+
+
+def test_the_week(page, demo, tmp_path):
+    page.goto("/")
+    upload(page, tmp_path)
+    search(page)
+    select(page)
+    download(page)
+    order(page, demo)
+    review_a_link(page, demo)
+
+
+def upload(page, folder):
+    (folder / "新书.csv").write_text(NEW_LIST, "gb18030")
+    go(page, "导入")
+    page.set_input_files("[name=file]", folder / "新书.csv")
+    press(page, "上传")
+    page.get_by_label("品种").select_option(label="题名")
+    expect(page.get_by_role("cell", name="重力储能技术<b>导论</b>").first).to_be_visible()
+    expect(page.get_by_role("heading", name="前几种书的识别结果")).to_be_visible()
+    press(page, "确认导入")
+    expect(page.get_by_role("heading", name="任务 1")).to_be_visible()
+    expect(page.get_by_text("数据都已生效。")).to_be_visible(timeout=300_000)
+    expect(page.get_by_role("row").last).to_contain_text("缺少题名")
+
+
+def search(page):
+    go(page, "检索")
+    page.locator("[name=q]").fill("储能")
+    expect(page.locator("#completions option[value=储能技术]").first).to_be_attached()
+    page.locator("[name=q]").fill("储能技术")
+    page.keyboard.press("Enter")
+    book = page.locator(".results > li", has_text="重力储能技术")
+    press(book, "相关")
+    expect(book.get_by_role("button", pressed=True)).to_be_focused()
+
+
+def select(page):
+    go(page, "选书")
+    page.get_by_text("经费、主题与权重").click()
+    page.locator("[name=budget]").fill("很多")
+    page.get_by_label("主题", exact=True).last.fill("湿地")
+    page.get_by_role("slider", name="新近出版").fill("2")
+    press(page, "重新草拟")
+    expect(page.get_by_role("alert")).to_contain_text("不是金额")
+    page.locator("[name=budget]").fill("5000")  # all else that was typed is still there
+    press(page, "重新草拟")
+    expect(page.locator("summary")).to_contain_text("湿地")
+    row = page.get_by_role("row").filter(has_text="重力储能技术")
+    before = page.locator(".totals").inner_text()
+    row.get_by_role("spinbutton").fill("3")
+    page.keyboard.press("Enter")
+    expect(row).to_contain_text("198.00")  # 3 at 88.00, at the draft's 75%
+    assert page.locator(".totals").inner_text() != before
+
+
+def download(page):
+    with page.expect_download() as event:
+        press(page, "Excel 选书单", "link")
+    assert event.value.suggested_filename == "选书单.xlsx"
+    with event.value.path().open("rb") as file:
+        workbook = CalamineWorkbook.from_filelike(file)
+    rows = [
+        r for name in workbook.sheet_names for r in workbook.get_sheet_by_name(name).to_python()
+    ]
+    assert any("重力储能技术<b>导论</b>" in row and 3 in row for row in rows)
+
+
+def order(page, demo):
+    press(page, "提交订单")
+    expect(page.get_by_role("status")).to_have_text("订单已提交。")
+    row = page.get_by_role("row").filter(has=page.get_by_role("button", name="退订"))
+    press(row, "退订")
+    expect(page.get_by_role("status")).to_contain_text("已退订")
+    assert demo.selection.orders.all()[0].cancelled == 1
+
+
+def review_a_link(page, demo):
+    first = demo.ontology.review.queue("link")[0]
+    go(page, "审核")
+    press(page, "接受")
+    expect(page.locator("#activity")).to_contain_text("立即构建")
+    expect(page.get_by_role("button", name="接受").first).to_be_focused()  # ready for the next
+    assert demo.ontology.review.log()[-1].names == (first.subject, first.parent)
+
+
+def test_the_tree_opens_by_keyboard_and_a_query_runs(page):
+    page.goto("/subjects")
+    page.get_by_label("展开“经济学”").press("Enter")
+    expect(page.locator(".tree ul")).to_contain_text("应用经济学")
+    page.keyboard.press("Enter")
+    expect(page.locator(".tree ul")).to_be_hidden()
+    go(page, "SPARQL")
+    page.get_by_label("SPARQL").fill("SELECT (6 * 7 AS ?n) {}")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#answer td")).to_have_text("42")
+
+
+def test_no_section_is_wider_than_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto("/language/en")
+    sections = page.locator(".side nav a").evaluate_all("links => links.map(link => link.href)")
+    for address in (*sections, "/search?q=图像分割", "/profiles/default", "/crawls/new"):
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, address
