@@ -10,7 +10,6 @@ import argparse
 import os
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from ranking_cases import built
@@ -31,9 +30,10 @@ ENSEMBLES = {"classes": ["svc", "fasttext"], "headings": ["svc", "fasttext", "tf
 
 
 def timed(work):
-    start = time.perf_counter()
+    """Processor seconds, those of child processes included."""
+    start = sum(os.times()[:4])
     work()
-    return time.perf_counter() - start
+    return sum(os.times()[:4]) - start
 
 
 def ours(workspace, vocabulary, folder):
@@ -101,7 +101,7 @@ def main():
     for case in args.cases:
         with built(args.data, case) as workspace, tempfile.TemporaryDirectory() as scratch:
             cores = os.sched_getaffinity(0)
-            os.sched_setaffinity(0, {max(cores)})
+            os.sched_setaffinity(0, {max(cores)})  # so that neither starts workers
             own = ours(workspace, CASES[case], Path(scratch) / "ours")
             peer = annifs(args.annif, workspace, CASES[case], Path(scratch))
             os.sched_setaffinity(0, cores)

@@ -11,8 +11,8 @@ from ontoshelf.indexing.shelf import Shelf
 
 SURE_MATCH = 0.35
 PRIOR = 3.0  # books that do not match, supposed in every class
-FAINTEST = 0.01
-WORTH, POWER = 0.75, 0.75
+FAINTEST = 0.004
+WORTH, POWER = 0.7, 0.65
 
 
 class Classmates:

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from ontoshelf.errors import InputError
@@ -11,7 +11,7 @@ from ontoshelf.indexing.assigning import Source
 from ontoshelf.indexing.index import Index
 from ontoshelf.recommend.linking import Relation, Step, named_by
 
-NARROWER, RELATED, BROADER, CLUSTER = 0.8, 0.55, 0.3, 0.15
+NARROWER, RELATED, BROADER, CLUSTER = 0.8, 0.55, 0.22, 0.15
 FAINTEST = 0.03
 PARTS = ("narrower", "broader", "clusters", "inferred", "holdings", "pages")
 
@@ -45,10 +45,11 @@ def broader_weight(children: int) -> float:
 
 
 def expand(links: list[Step], index: Index, limits: Expansion) -> dict[int, Step]:
-    """The best path to each subject that has books, best first."""
+    """The best path to each subject that has books."""
     reached: dict[int, Step] = {}
     ties, left_out = count(), _left_out(limits, index)
-    waiting = [(-step.weight, next(ties), 0, step) for step in links]
+    guesses = [step for step in links if step.relation is Relation.DESCRIBED]
+    waiting = [(-step.weight, next(ties), 0, step) for step in links if step not in guesses]
     heapq.heapify(waiting)
     while waiting:
         _, _, depth, step = heapq.heappop(waiting)
@@ -58,6 +59,11 @@ def expand(links: list[Step], index: Index, limits: Expansion) -> dict[int, Step
         if depth != limits.depth:
             for onward in _onward(step, index, limits):
                 heapq.heappush(waiting, (-onward.weight, next(ties), depth + 1, onward))
+    # A guess may strengthen a path through the ontology, and never takes its place.
+    for guess in guesses:
+        if guess.subject not in left_out:
+            known = reached.get(guess.subject, guess)
+            reached[guess.subject] = replace(known, weight=max(known.weight, guess.weight))
     return reached
 
 

@@ -19,7 +19,8 @@ from ontoshelf.recommend.query import Query
 from ontoshelf.recommend.words import Words, stands_in
 
 NEARLY, MOST_OF_QUERY, MOST_LABELS = 0.85, 0.55, 300
-TOPIC_NAME, TOPIC_WORD = 0.6, 0.15
+BY_CHARACTERS = 0.5
+ONE_PART, TOPIC_NAME, TOPIC_WORD = 0.9, 0.6, 0.15
 DESCRIBED = {Source.PAGES: 0.8, Source.CLASSES: 0.3, Source.HEADINGS: 0.3}
 LIKELY, STRONG, BESIDE_NAMED = 0.3, 0.8, 0.6
 
@@ -58,7 +59,7 @@ def link(query: Query, index: Index, teachers: frozenset[Source]) -> list[Step]:
     whole = query.whole
     steps = [Step(number, 1.0, Relation.NAMED) for number in named_by(whole.text, index)]
     for part, weight in query.parts:
-        named = (Step(number, NEARLY, Relation.NAMED) for number in named_by(part.text, index))
+        named = (Step(number, ONE_PART, Relation.NAMED) for number in named_by(part.text, index))
         steps += (replace(s, weight=s.weight * weight) for s in (*named, *_worded(part, index)))
     named_steps = [step for step in steps if step.relation is Relation.NAMED]
     if query.is_lookup(index):
@@ -112,11 +113,10 @@ def _worded(words: Words, index: Index) -> Iterator[Step]:
     for row in best(weights * (is_most | (of_label == 1)), MOST_LABELS).tolist():
         number = int(labels.subjects[row])
         names = index.subjects[number].names
-        if not is_most[row]:
-            if number in map(index.subjects.meant_by, names):
-                yield Step(number, float(weights[row]), Relation.WORDED)
-        elif max(_share(words.words, name) for name in names) >= MOST_OF_QUERY:
-            yield Step(number, float(weights[row]), Relation.WORDED)
+        if is_most[row] or number in map(index.subjects.meant_by, names):
+            is_sound = max(_share(words.words, name) for name in names) >= MOST_OF_QUERY
+            worth = 1 if is_sound or not is_most[row] else BY_CHARACTERS
+            yield Step(number, worth * float(weights[row]), Relation.WORDED)
 
 
 def _share(words: tuple[str, ...], label: str) -> float:

@@ -20,7 +20,7 @@ from ontoshelf.recommend.query import Query
 HALF_TAUGHT = 5  # examples
 FULL_MATCH = 0.7
 KEPT = 0.5
-EXACT = {Whole.ISBN: 3.0, Whole.TITLE: 0.3, Whole.AUTHOR: 0.3}
+EXACT = {Whole.ISBN: 3.0, Whole.TITLE: 0.1, Whole.AUTHOR: 0.3}
 CERTAINTY = 1.5  # a full match of words alone is then a chance of about 0.7
 
 

@@ -195,6 +195,7 @@ class Recommender:
     def _expanded(self, steps: Sequence[Step], explainer: Explainer) -> list[Expanded]:
         """The strongest of each relation, so that many narrower subjects hide no broader one."""
         shown: list[Step] = []
+        steps = sorted(steps, key=lambda step: -step.weight)
         for relation in Relation:
             shown += [step for step in steps if step.relation is relation][:SHOWN_A_RELATION]
         subjects = self.index.subjects

@@ -19,7 +19,7 @@ RAREST = 8.0  # a cap on IDF, or one unknown pair of characters would outweigh t
 FAINTEST = 0.1
 # A Chinese word has three keys and an English one has one, yet C in C语言 matters as much as 语言.
 # A pair that straddles two words, as 国小 does in 英国小说, matters less than either.
-ENGLISH_WORD, IN_CHINESE_WORD, BETWEEN_WORDS = 2.0, 0.8, 0.7
+ENGLISH_WORD, IN_CHINESE_WORD, BETWEEN_WORDS = 2.5, 0.8, 0.7
 
 
 @dataclass(frozen=True)

@@ -40,11 +40,12 @@ def words(text: str) -> list[str]:
 
 def short_words(text: str) -> list[str]:
     """The words that carry meaning, with compounds such as 金融风险 cut into their parts."""
-    found = []
-    for token in tokens(text):
-        cuts = range(0, len(token) - 1, 2) if len(token) > 3 and has_han(token) else ()
-        found += [token[at : at + 2] for at in cuts] or [token]
-    return [word for word in found if word not in UNSEARCHED]
+    return [word for token in tokens(text) for word in _halves(token) if word not in UNSEARCHED]
+
+
+def _halves(token: str) -> tuple[str, ...]:
+    cuts = ((token[:at], token[at:]) for at in range(2, len(token) - 1) if has_han(token))
+    return next((cut for cut in cuts if all(map(rjieba.has_word, cut))), (token,))
 
 
 def stems(folded: list[str]) -> list[str]:

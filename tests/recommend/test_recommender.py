@@ -98,8 +98,9 @@ def test_the_expansion_is_shown_and_can_be_limited(library, find):
     ):
         paths = [book.path for book in find("深度学习", expansion=limits).values()]
         assert ("卷积神经网络", "深度学习") not in paths
+    assert "broad" in find("深度学习", expansion=Expansion(off=frozenset({"holdings"})))
     assert "broad" not in find(
-        "深度学习", Paging(), expansion=Expansion(off=frozenset({"broader"}))
+        "深度学习", expansion=Expansion(off=frozenset({"holdings", "broader"}))
     )
     words_alone = find("深度学习", expansion=Expansion(off=frozenset({"all"})))
     assert set(words_alone) == {"primer", "primer2", "proofs", "headed"}
@@ -116,7 +117,7 @@ def test_a_held_book_is_hidden_unless_asked_for(find):
         (Filters(year_from=2025), {"primer", "primer2"}),
         (Filters(year_to=2016), {"headed"}),
         (Filters(min_price=50, max_price=55), {"primer", "primer2"}),
-        (Filters(max_price=50), {"primer", "broad"}),
+        (Filters(min_price=45, max_price=50), {"primer"}),
         (Filters(publisher="東山", year_to=2024), {"cnn"}),
         (Filters(vendor="南店", language="英语"), {"english"}),
         (Filters(classes="O1-O3"), {"proofs"}),

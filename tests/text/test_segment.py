@@ -1,5 +1,5 @@
 from ontoshelf.text.folding import fold
-from ontoshelf.text.segment import sentences, words
+from ontoshelf.text.segment import sentences, short_words, words
 
 
 def test_script_width_and_case_are_folded():
@@ -17,3 +17,14 @@ def test_words_are_stemmed_and_keep_the_c_languages_apart():
 def test_sentences_end_at_either_scripts_full_stop():
     found = sentences("圆周率约为3.14。对吗？\nIt is. Is it not")
     assert found == ["圆周率约为3.14。", "对吗？", "It is.", "Is it not"]
+
+
+def test_a_compound_is_cut_only_into_words():
+    assert short_words("计算机网络的金融风险与莎士比亚 in IT") == [
+        "计算机",
+        "网络",
+        "金融",
+        "风险",
+        "莎士比亚",
+        "it",
+    ]
