@@ -29,9 +29,13 @@ class Latest:
             self.update(draft, draft.rows)
 
     def update(self, draft: Draft, rows: Iterable[Row]) -> None:
-        """Stores the draft's terms and totals. Each of `rows` goes last among its verdict's."""
+        """Stores the draft's terms and totals. A row with a new verdict goes last among those."""
         terms = dataclasses.asdict(dataclasses.replace(draft, rows=()))
-        sql = "REPLACE INTO draft_rows (offer, place, words, row) VALUES (?, ?, ?, ?)"
+        sql = """INSERT INTO draft_rows (offer, place, words, row) VALUES (?, ?, ?, ?)
+            ON CONFLICT (offer) DO UPDATE SET row = excluded.row, place = excluded.place,
+                position = iif(
+                    place = excluded.place, position, (SELECT max(position) + 1 FROM draft_rows)
+                )"""
         with self._db.transaction():
             self._db.execute("DELETE FROM draft")
             self._db.execute("INSERT INTO draft VALUES (?)", (_encode(terms),))

@@ -213,3 +213,12 @@ def test_a_request_is_not_explained_by_a_subject_it_is_hardly_on(selection, prof
     selection.requests.import_files([tmp_path / "asked.csv"])
     [row] = selection.draft(["电影"], 100).selected
     assert row.reason == "读者荐购 1 次；2025 年出版"
+
+
+def test_an_amended_book_keeps_its_place_until_its_verdict_changes(selection):
+    first, *rest = [row.id for row in selection.draft(["电影"], 1000).selected]
+    selection.amend(first, 2)
+    assert [row.id for row in selection.latest().selected] == [first, *rest]
+    selection.amend(first, 0)
+    selection.amend(first, 1)
+    assert [row.id for row in selection.latest().selected] == [*rest, first]
