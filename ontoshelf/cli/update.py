@@ -3,7 +3,7 @@ import time
 
 import click
 
-from ontoshelf.cli.app import app, in_workspace
+from ontoshelf.cli.app import Call, app, replies
 from ontoshelf.cli.crawl import describe, duration
 from ontoshelf.cli.output import Reply
 from ontoshelf.errors import OntoshelfError
@@ -14,35 +14,47 @@ from ontoshelf.workspace import Workspace
 @click.option(
     "--every", type=duration, metavar="TIME", help="Repeat until stopped, such as every 6h or 1d."
 )
-@in_workspace
-def update(workspace: Workspace, every: float | None) -> Reply:
+@replies
+def update(call: Call, every: float | None) -> Reply:
     """Crawl what is due in every topic, then build. Fit for cron."""
-    while every:
+    if every is None:
+        return _update(call)
+    if not every:
+        raise click.UsageError("--every needs a time above 0, such as 6h or 1d.")
+    if call.as_json:
+        raise click.UsageError("--json reports one update. Leave out --every or --json.")
+    with Workspace(call.folder):
+        pass  # a wrong folder fails now, not in every round
+    while True:
         started = time.monotonic()
-        try:
-            lines = _update(workspace).parts
-        except (OntoshelfError, OSError, sqlite3.OperationalError) as error:
-            lines = (f"Error: {error}",)  # the next round may go better
-        workspace.progress.finish()
-        for line in lines:
-            workspace.progress.note(f"{time.strftime('%Y-%m-%d %H:%M')} {line}")
+        _log_update(call)
         time.sleep(max(0, started + every - time.monotonic()))
-    return _update(workspace)
 
 
-def _update(workspace: Workspace) -> Reply:
-    crawled = workspace.crawler.crawl_all()
-    lines = [line for summary in crawled.crawls for line in describe(summary)]
-    lines += [f"{topic}: {error}" for topic, error in crawled.errors.items()]
+def _log_update(call: Call) -> None:
     try:
-        build = workspace.build()
-    except OntoshelfError:
-        for line in lines:  # the crawl's work stands, so its summary is still wanted
-            workspace.progress.note(line)
-        raise
+        lines = _update(call).parts
+    except (OntoshelfError, OSError, sqlite3.OperationalError) as error:
+        lines = (f"Error: {error}",)  # the next round may go better
+    call.progress.finish()
+    Reply(None, *(f"{time.strftime('%Y-%m-%d %H:%M')} {line}" for line in lines)).show()
+
+
+def _update(call: Call) -> Reply:
+    """Opens the workspace anew, so that each round reads the settings and then frees its memory."""
+    with Workspace(call.folder, call.progress) as workspace:
+        crawled = workspace.crawler.crawl_all()
+        lines = [line for summary in crawled.crawls for line in describe(summary)]
+        lines += [f"{topic}: {error}" for topic, error in crawled.errors.items()]
+        try:
+            build = workspace.build()
+        except OntoshelfError:
+            for line in lines:  # the crawl's work stands, so its summary is still wanted
+                call.progress.note(line)
+            raise
     return Reply(
         {"crawls": crawled.crawls, "errors": crawled.errors, "build": build},
         *lines,
         f"Published snapshot {build.snapshot}." if build.changed else "Nothing new to build.",
-        failed=bool(crawled.errors),
+        failed=bool(crawled.errors) or any(summary.stuck for summary in crawled.crawls),
     )

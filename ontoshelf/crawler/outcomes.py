@@ -2,6 +2,7 @@
 
 import time
 
+from ontoshelf.crawler import urls
 from ontoshelf.crawler.discovery import Discovery
 from ontoshelf.crawler.document import FEED, SITEMAP, Document, digest
 from ontoshelf.crawler.entry import Entry, Kind, Status
@@ -39,6 +40,7 @@ class Outcomes:
         self._store = store
         self._tally = tally
         self._routes: dict[Entry, tuple[str, ...]] = {}  # the redirects that led to an entry
+        self._set_backs: set[Entry] = set()  # a crawl's retries count as one failure
 
     def read(self, entry: Entry, reading: Reading) -> None:
         document = reading.document
@@ -54,6 +56,8 @@ class Outcomes:
         kept = self._keep_or_drop(entry, document, changed)
         self._discovery.note_yield(entry, document.text, found, kept)
         self._fetched(entry, changed, was_kept)
+        if entry.depth == 0 and entry.kind == Kind.LISTING:
+            self._check_reach(entry, document)
 
     def unchanged(self, entry: Entry) -> None:
         self._tally.counts["unchanged"] += 1
@@ -96,6 +100,13 @@ class Outcomes:
         if entry.failures >= MOST_FAILURES:
             self._forget(entry)
 
+    def _check_reach(self, seed: Entry, listing: Document) -> None:
+        """Feeds are often served from another host than their pages."""
+        listed = [link.url for link in listing.links]
+        if listed and not any(url in self._discovery.scope for url in listed):
+            self._tally.failures[seed.url] = "a list of pages out of scope"
+            self._tally.advice[seed.url] = f"To follow it, make {urls.origin(listed[0])}/ a seed."
+
     def _note_move(self, entry: Entry, location: str, for_good: bool) -> None:
         """A site under repair sends every page to one notice, so a passing move retires none."""
         changed = entry.detail != location
@@ -136,7 +147,8 @@ class Outcomes:
 
     def _set_back(self, entry: Entry, status: Status, cause: str) -> None:
         entry.status, entry.detail = status, cause
-        entry.failures += 1
+        entry.failures += entry not in self._set_backs
+        self._set_backs.add(entry)
         entry.due_at = time.time() + self._schedule.retry_interval(entry)
         self._ledger.save(entry)
 

@@ -69,12 +69,15 @@ class Plan:
     def starts(self) -> list[str]:
         return [*self.seeds, *self.range_seeds()]
 
+    def sites(self) -> set[str]:
+        return set(map(urls.site, self.starts()))
+
 
 class Scope:
     """The sites that a crawl stays within."""
 
     def __init__(self, plan: Plan) -> None:
-        self._sites = set(map(urls.site, plan.starts()))
+        self._sites = plan.sites()
         self._domains = tuple(f".{domain}" for domain in plan.domains)
 
     def __contains__(self, url: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ontoshelf.crawler.plan import Plan
+from ontoshelf.crawler.schedule import EARLY
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError
 
@@ -47,9 +48,7 @@ class Plans:
 
     def save(self, plan: Plan, samples: Sequence[Sample]) -> None:
         with self._db.transaction():
-            rejudge = _judging(plan, samples) != _judging(
-                self.find(plan.name) or plan, self.samples(plan.name)
-            )
+            old, old_samples = self.find(plan.name) or plan, self.samples(plan.name)
             self._db.execute(
                 "INSERT INTO crawl_topics (name, plan) VALUES (?1, ?2)"
                 " ON CONFLICT (name) DO UPDATE SET plan = ?2",
@@ -59,15 +58,29 @@ class Plans:
             self._db.execute("DELETE FROM crawl_samples WHERE topic = ?", (topic,))
             rows = ((topic, sample.name, sample.text) for sample in samples)
             self._db.executemany("INSERT INTO crawl_samples VALUES (?, ?, ?)", rows)
-            if rejudge:  # the text of off-topic pages was not kept, so all are fetched anew
-                self._db.execute(
-                    "UPDATE crawl_urls SET due_at = 0, etag = '', last_modified = ''"
-                    " WHERE topic = ? AND status = 'fetched'",
-                    (topic,),
-                )
+            if _judging(plan, samples) != _judging(old, old_samples):
+                self._read_again(topic, leaves=True)  # the text of off-topic pages was not kept
+            elif not plan.sites() <= old.sites():
+                self._read_again(topic, leaves=False)  # nor were links to the new sites
+            if plan.revisit and plan.revisit != old.revisit:
+                self._bring_forward(topic, plan.revisit)
 
     def delete(self, name: str) -> None:
         self._db.execute("DELETE FROM crawl_topics WHERE id = ?", (self.id_of(name),))
+
+    def _read_again(self, topic: int, leaves: bool) -> None:
+        self._db.execute(
+            "UPDATE crawl_urls SET due_at = 0, etag = '', last_modified = ''"
+            " WHERE topic = ? AND digest != '' AND (? OR kind != 'leaf')",
+            (topic, leaves),
+        )
+
+    def _bring_forward(self, topic: int, interval: float) -> None:
+        self._db.execute(
+            "UPDATE crawl_urls SET due_at = min(due_at, crawled_at + ?)"
+            " WHERE topic = ? AND crawled_at IS NOT NULL",
+            (EARLY * interval, topic),
+        )
 
 
 def _judging(plan: Plan, samples: Sequence[Sample]) -> tuple[object, ...]:

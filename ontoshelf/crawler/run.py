@@ -140,10 +140,13 @@ class Run:
         self.tally.counts["requested"] += 1
         self.tally.failures.pop(entry.url, None)
         self.progress.advance()
+        pace = self.hosts.pace(urls.host(entry.url))
         if not _is_busy(answer) and not isinstance(answer, UnreachableError):
-            self.hosts.pace(urls.host(entry.url)).succeed()
+            pace.succeed()
+        elif self._is_known_broken(entry) and not _asks_for_rest(answer):
+            pace.rest(pace.delay)
         elif self._backs_off(entry.url, answer):
-            self.tally.failures[entry.url] = _cause(answer)  # unless the next try goes better
+            self.outcomes.failed(entry, _cause(answer))  # unless the next try goes better
             self.agenda.put_back(entry, first=False)
             return
         if isinstance(answer, Reading):
@@ -167,6 +170,10 @@ class Run:
         else:
             self.outcomes.failed(entry, _cause(response))
 
+    def _is_known_broken(self, entry: Entry) -> bool:
+        """It failed in an earlier crawl too. Held against their host, a few such would shut it."""
+        return entry.status == Status.FAILED and entry.url not in self._tries
+
     def _backs_off(self, url: str, answer: Answer) -> bool:
         """Slows down for a host in trouble. True if the request is worth making again."""
         pace = self.hosts.pace(urls.host(url))
@@ -177,6 +184,12 @@ class Run:
 
 def _is_busy(answer: Answer) -> bool:
     return isinstance(answer, Response) and answer.status in BUSY
+
+
+def _asks_for_rest(answer: Answer) -> bool:
+    if not isinstance(answer, Response):
+        return False
+    return answer.status == 429 or "Retry-After" in answer.headers
 
 
 def _cause(answer: Answer) -> str:

@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Iterable
+from itertools import zip_longest
 
 from ontoshelf.crawler.agenda import Agenda
 from ontoshelf.crawler.discovery import Discovery
@@ -100,8 +102,7 @@ class Session:
         seeds = [self._discovery.enter(url, 0) for url in self._plan.starts()]
         unread = [seed for seed in seeds if seed.status not in (Status.FETCHED, Status.MOVED)]
         entries, now = self._admitted(), time.time()
-        due = [entry for entry in entries if entry.due_at is not None and entry.due_at <= now]
-        due.sort(key=lambda e: (e.kind == Kind.LEAF, e.page is None, e.due_at))
+        due = _in_turns(e for e in entries if e.due_at is not None and e.due_at <= now)
         half = (self._plan.max_pages + 1) // 2
         self._agenda.add_first(list(dict.fromkeys(unread + due[:half])))
         self._agenda.add_last(due[half:])
@@ -110,3 +111,12 @@ class Session:
 
     def _admitted(self) -> list[Entry]:
         return [entry for entry in self._ledger.by_id.values() if self._discovery.admits(entry)]
+
+
+def _in_turns(due: Iterable[Entry]) -> list[Entry]:
+    """Seeds, hubs, kept pages and the rest take turns, or restless hubs would take every visit."""
+    lines: list[list[Entry]] = [[], [], [], []]
+    for entry in sorted(due, key=lambda entry: entry.due_at or 0):
+        sorts = (entry.depth == 0, entry.kind != Kind.LEAF, entry.page is not None, True)
+        lines[sorts.index(True)].append(entry)
+    return [entry for turn in zip_longest(*lines) for entry in turn if entry]

@@ -22,7 +22,7 @@ def visit(entry: Entry, client: Client, readers: ReaderPool, limit: int) -> Read
     validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
     response = client.get(
         entry.url,
-        max(limit, LARGEST_SITEMAP) if entry.kind == Kind.LISTING else limit,
+        max(limit, LARGEST_SITEMAP) if _may_be_sitemap(entry) else limit,
         {name: value for name, value in validators.items() if value},
     )
     if response.status != 200:
@@ -40,3 +40,9 @@ def visit(entry: Entry, client: Client, readers: ReaderPool, limit: int) -> Read
         document = replace(document, links=(), listings=())
         wording = replace(wording, anchors=[], contexts=[])
     return Reading(response, document, wording)
+
+
+def _may_be_sitemap(entry: Entry) -> bool:
+    """A seed's kind is not known until it has been read."""
+    named_so = entry.depth == 0 and entry.url.endswith((".xml", ".xml.gz"))
+    return named_so or entry.kind == Kind.LISTING

@@ -1,7 +1,10 @@
+import subprocess
+import sys
+
 import pytest
 
 from ontoshelf.cli.crawl import duration
-from tests.crawler.sites import article, html
+from tests.crawler.sites import answer, article, html, in_turn
 
 
 def test_crawl_list_and_update(site, cli, workspace):
@@ -18,6 +21,34 @@ def test_a_crawl_that_gets_nothing_fails_with_the_cause(site, cli):
     done = cli("crawl", "--topic", "天文", "--seed", site.url, "--delay", 0)
     assert done.returncode == 1
     assert done.stderr.endswith(f"No page could be fetched. {site.url}/: HTTP 404.\n")
+
+
+def test_update_builds_but_fails_while_a_topic_has_no_page(site, cli, workspace):
+    site.pages["/"] = article("甲")
+    workspace.crawler.define("天文", seeds=[site.url], delay=0)
+    workspace.crawler.define("无", seeds=[f"{site.url}/none"], delay=0)
+    done = cli("update")
+    assert done.returncode == 1
+    assert "HTTP 404" in done.stdout and "Published snapshot" in done.stdout
+
+
+def test_update_repeats_and_outlives_a_bad_round(site, workspace):
+    site.pages["/"] = in_turn(answer(404), answer(200, article("甲").encode()))
+    workspace.crawler.define("天文", seeds=[site.url], delay=0)
+    command = [sys.executable, "-m", "ontoshelf", "-w", workspace.folder, "update", "--every", "1s"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            lines = [process.stdout.readline() for _ in range(3)]
+        finally:
+            process.kill()
+    assert "Error: " in lines[0]
+    assert "1 fetched, 1 kept" in lines[1]
+    assert "Published snapshot" in lines[2]
+
+
+@pytest.mark.parametrize("words", [("--every", "0"), ("--every", "1d", "--json")])
+def test_update_refuses_a_repeat_that_makes_no_sense(cli, words):
+    assert cli("update", *words).returncode == 2
 
 
 def test_durations():

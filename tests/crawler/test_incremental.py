@@ -164,3 +164,49 @@ def test_a_killed_crawl_resumes_without_losing_or_refetching(site, cli, workspac
     site.pages["/5"] = page
     assert cli.json("crawl", "--topic", "天文")["kept"] == 5
     assert site.downloads == [f"/{n}" for n in range(10)]
+
+
+def test_restless_hubs_leave_room_to_revisit_kept_pages(site, crawl, wait):
+    hubs = [f"/hub{n}" for n in range(5)]
+    site.pages |= {"/": html(links=["/a", *hubs]), "/a": article("a")}
+    site.pages |= {hub: html(links=[f"{hub}/{n}" for n in range(20)]) for hub in hubs}
+    crawl(order="breadth", max_pages=7)
+    wait(100)
+    site.forget()
+    crawl()
+    assert "/a" in site.paths
+
+
+def test_a_new_fixed_interval_applies_to_pages_already_fetched(site, crawl, wait):
+    site.pages |= {"/": html(links=["/food"]), "/food": article("food", subject="烹饪")}
+    crawl()
+    wait(1)
+    site.forget()
+    crawl(revisit=DAY)
+    assert site.paths == ["/", "/food"]
+
+
+def test_a_page_that_was_failing_is_judged_by_a_new_target_too(crawled, crawl, kept):
+    page, crawled.pages["/a"] = crawled.pages["/a"], answer(500)
+    crawl(refresh=True)
+    crawled.pages["/a"] = page
+    crawl(keywords=["烹饪"])
+    assert kept() == []
+
+
+def test_a_feed_of_another_site_says_so_and_is_followed_once_that_is_a_seed(
+    site, serve, crawl, kept
+):
+    other = serve()
+    other.pages |= {"/": html(), "/a": article("a")}
+    site.pages["/"] = f"<rss><channel><item><link>{other.url}/a</link></item></channel></rss>"
+    assert crawl().problems[0].endswith(f"make {other.url}/ a seed.")
+    assert crawl(seeds=[site.url, other.url]).failed == 0
+    assert kept() == ["a"]
+
+
+def test_a_seed_may_be_a_sitemap_larger_than_a_page(site, crawler_with, kept):
+    listing = f"<urlset><url><loc>{site.url}/a</loc></url>{' ' * 2**20}</urlset>"
+    site.pages |= {"/map.xml": listing, "/a": article("a")}
+    crawler_with(page_megabytes=1).crawl("天文", seeds=[f"{site.url}/map.xml"], delay=0)
+    assert kept() == ["a"]

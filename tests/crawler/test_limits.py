@@ -1,3 +1,4 @@
+import copy
 import gzip
 import shutil
 import ssl
@@ -9,6 +10,9 @@ import pytest
 
 from ontoshelf.crawler import run
 from ontoshelf.crawler.discovery import MOST_BARREN
+from ontoshelf.crawler.net.client import Client, UnreachableError
+from ontoshelf.crawler.net.guard import Guard
+from ontoshelf.crawler.settings import CrawlSettings
 from tests.crawler.sites import answer, article, html, redirect
 
 
@@ -20,6 +24,23 @@ def trickle(opening):
             time.sleep(0.02)
 
     return write
+
+
+@pytest.fixture
+def hurry(monkeypatch):
+    """Gives one path little time. The others keep theirs, which a loaded machine needs."""
+    get = Client.get
+
+    def shorten(path):
+        def hurried(client, url, *rest):
+            if url.endswith(path):
+                client = copy.copy(client)
+                client._seconds = 0.5
+            return get(client, url, *rest)
+
+        monkeypatch.setattr(Client, "get", hurried)
+
+    return shorten
 
 
 @pytest.mark.parametrize(
@@ -37,10 +58,12 @@ def trickle(opening):
         (redirect("file:///etc/hostname"), "HTTP 302"),
     ],
 )
-def test_one_bad_page_stops_nothing(site, crawler_with, kept, monkeypatch, page, cause):
+def test_one_bad_page_stops_nothing(site, crawler_with, kept, monkeypatch, hurry, page, cause):
     monkeypatch.setattr(run, "RETRIES", 0)
     site.pages |= {"/": html(links=["/good", "/bad"]), "/bad": page, "/good": article("good")}
-    crawler = crawler_with(page_megabytes=1, page_seconds=0.5 if cause == "timed out" else 30)
+    if cause == "timed out":
+        hurry("/bad")
+    crawler = crawler_with(page_megabytes=1)
     assert crawler.crawl("天文", seeds=[site.url], delay=0).failures == {cause: 1}
     assert kept() == ["good"]
 
@@ -93,7 +116,9 @@ def test_an_endless_calendar_is_left(site, crawl, kept):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
-def test_https_checks_the_certificate_against_the_name(serve, crawler_with, tmp_path, monkeypatch):
+def test_https_checks_the_certificate_against_the_name(
+    serve, crawler_with, tmp_path, monkeypatch, hurry
+):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     make = (
         "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=t -addext subjectAltName=DNS:uni.test"
@@ -107,7 +132,8 @@ def test_https_checks_the_certificate_against_the_name(serve, crawler_with, tmp_
     monkeypatch.setattr(run, "RETRIES", 0)
     names = dict.fromkeys(["uni.test", "other.test"], "127.0.0.1")
     seeds = [f"https://{name}:{site.port}/" for name in names]
-    summary = crawler_with(names, page_seconds=1).crawl("天文", seeds=seeds, delay=0)
+    hurry("/slow")
+    summary = crawler_with(names).crawl("天文", seeds=seeds, delay=0)
     assert summary.kept == 1
     assert summary.failures == {"a bad certificate or TLS set-up": 1, "timed out": 1}
 
@@ -116,3 +142,10 @@ def test_kept_pages_that_differ_only_in_numbers_are_no_trap(site, crawl):
     for n in range(MOST_BARREN + 5):
         site.pages[f"/{n}"] = html(f"天文年报第{n}卷已出版。", [f"/{n + 1}"], f"第{n}卷")
     assert crawl(seeds=[f"{site.url}/0"], depth=99).kept == MOST_BARREN + 5
+
+
+def test_page_seconds_limits_a_request(site):
+    site.pages["/"] = trickle(b"HTTP/1.0 200 OK\r\n\r\n")
+    guard = Guard([("127.0.0.1", site.port)], (), lambda host: [host])
+    with pytest.raises(UnreachableError, match="timed out"):
+        Client(guard, CrawlSettings(page_seconds=0.2)).get(site.url, 2**20)
