@@ -39,7 +39,9 @@ def command_lines(context):
         "",
     )
     options = [
-        option.get_help_record(context) for option in command.params if option.name != "as_json"
+        option.get_help_record(context)
+        for option in command.params
+        if isinstance(option, click.Option) and option.name != "as_json"
     ]
     if rows := [(f"`{flags}`", meaning) for flags, meaning in filter(None, options)]:
         yield from table(("Option", "Meaning"), rows)

@@ -71,7 +71,7 @@ def brevity(length: Array) -> Array:
 
 def saturation(times: Array, length: Array) -> Array:
     """BM25's term frequency, from 0 to 1."""
-    share: Array = times / (times + 0.7 * (0.4 + 0.6 * length / USUAL_SUMMARY))
+    share: Array = times / (times + 0.8 * (0.6 + 0.4 * length / USUAL_SUMMARY))
     return share
 
 
