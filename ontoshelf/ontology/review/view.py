@@ -5,6 +5,7 @@ from ontoshelf.ontology.built import Built
 from ontoshelf.ontology.finding import Finder
 from ontoshelf.ontology.model import Subject, tidy
 from ontoshelf.ontology.review.rulings import Rulings
+from ontoshelf.ontology.taxonomy import Taxonomy
 
 LONGEST_LABEL = 200
 
@@ -13,7 +14,7 @@ class View:
     """The subjects with every decision so far, built or not."""
 
     def __init__(self, built: Built, rulings: Rulings) -> None:
-        self._taxonomy = rulings.over(built.classified)
+        self._taxonomy = rulings.over(_with_set_aside(built))
         self._finder = Finder(self._taxonomy, built.base)
         self._proposed = {(link.child, link.parent) for link in built.doubtful}
 
@@ -56,3 +57,14 @@ class View:
                 f"{text} already names {rivals[0].caption}. Use that subject, or merge the two."
             )
         return text
+
+
+def _with_set_aside(built: Built) -> Taxonomy:
+    """An unsatisfiable class is not published, but a decision may correct or reject it."""
+    aside = built.inferences.unsatisfiable
+    taxonomy = built.classified.copy() if aside else built.classified
+    for id in aside:
+        taxonomy.add(built.stated.subjects[id])
+    for link in (link for id in aside for link in built.stated.parents(id).values()):
+        taxonomy.link(link)
+    return taxonomy

@@ -169,3 +169,14 @@ def test_a_subject_that_is_no_term_is_proposed_with_the_sentences_that_named_it(
     library.build()
     [proposal] = library.review.queue("term")
     assert {one.sentence for one in proposal.evidence} == {"青瓷是一种瓷器。", "白瓷是一种瓷器。"}
+
+
+@pytest.mark.parametrize(("decision", "kept"), [(["Hotdog"], False), (["Hotdog", "Dog"], True)])
+def test_an_unsatisfiable_class_can_be_rejected_or_corrected(library, decision, kept):
+    classes = ":Dog a owl:Class ; owl:disjointWith :Food . :Hotdog rdfs:subClassOf :Dog, :Food ."
+    library.scheme(classes, "food.ttl")
+    library.build()
+    assert library.report.unsatisfiable == ("Hotdog",)
+    library.review.reject(*decision)
+    assert ("Hotdog" in library.build().names()) == kept
+    assert library.ontology.validate().conforms
