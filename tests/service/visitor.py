@@ -52,7 +52,7 @@ class Page:
     def follow(self, text):
         return self.visitor.page(self._find("a", text).attributes["href"])
 
-    def press(self, text, **typed):
+    def press(self, text, /, **typed):
         """Sends the form of the first button with this text, with the page's own values."""
         form = button = self._find("button", text)
         while form.tag != "form":

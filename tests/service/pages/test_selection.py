@@ -19,8 +19,7 @@ def test_copies_move_the_totals_and_too_many_cannot_be_committed(client, demo):
     assert "Over budget" in page.text(".totals")
     refusal = page.press("Commit the order").text("#problem")
     assert refusal.endswith("Take books out, or raise the budget.")
-    dearest = max(demo.selection.latest().selected, key=lambda row: row.net)
-    assert "Left of" in page.press("Find", text=dearest.isbn).press("Take out").text(".totals")
+    assert "Left of" in page.press("Take out").text(".totals")  # the row has kept its place
 
 
 def test_a_draft_that_a_colleague_changed_is_not_committed_unseen(client, demo):
@@ -74,3 +73,8 @@ def test_a_line_without_an_isbn_is_cancelled_alone(empty, workspace, tmp_path):
     (tmp_path / "a.csv").write_text("书名,定价,订数\n甲书,10,1\n乙书,10,1\n", "utf-8")
     workspace.catalog.import_file("orders", tmp_path / "a.csv")
     assert empty.page("/orders").follow("a.csv").press("Cancel").texts("tbody .title") == ["乙书"]
+
+
+def test_a_book_is_found_whatever_its_verdict(client):
+    found = client.page("/selection").press("Find", text="储能技术及应用")
+    assert found.texts("tbody .badge") == ["Duplicate"]
