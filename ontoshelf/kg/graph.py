@@ -44,7 +44,7 @@ class Graph:
         return self._store.select(sparql)
 
     def subjects(self) -> list[SubjectNode]:
-        return read_subjects(self.select)
+        return list(self._subjects)
 
     def query(
         self,
@@ -94,17 +94,15 @@ class Graph:
 
     def clusters(self) -> list[Cluster]:
         """The largest first."""
-        return read_clusters(self.select, self.subjects())
+        return list(self._clusters)
 
     def assign(self, text: str) -> Placement | None:
         """The most credible cluster for a term or a query, if it is like any clustered subject."""
         return self._assigner.assign(text)
 
     def view(self) -> nx.Graph:
-        """The clustered subjects, joined to their neighbours by entropy distance."""
-        from ontoshelf.kg.clustering.graphml import load_view
-
-        return load_view(self._folder, self.clusters())
+        """The clustered subjects, joined to their neighbours by entropy distance. Frozen."""
+        return self._view
 
     def export_clusters(self, path: str | Path) -> None:
         """Writes `view` as GraphML."""
@@ -127,6 +125,22 @@ class Graph:
     def close(self) -> None:
         """Ends the query workers now, rather than when this object is collected."""
         self._sandbox.close()
+
+    # A snapshot never changes, so each of these is read once.
+
+    @cached_property
+    def _subjects(self) -> list[SubjectNode]:
+        return read_subjects(self.select)
+
+    @cached_property
+    def _clusters(self) -> list[Cluster]:
+        return read_clusters(self.select, self._subjects)
+
+    @cached_property
+    def _view(self) -> nx.Graph:
+        from ontoshelf.kg.clustering.graphml import load_view
+
+        return load_view(self._folder, self._clusters)
 
     @cached_property
     def _assigner(self) -> Assigner:

@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import networkx as nx
 import pytest
 import rdflib
 
@@ -101,3 +102,13 @@ def test_the_export_holds_every_quad(graph, tmp_path, name, unpack):
 def test_the_export_refuses_another_extension(graph, tmp_path):
     with pytest.raises(InputError, match=r"a\.nq"):
         graph.export(tmp_path / "a.ttl")
+
+
+def test_a_snapshot_is_read_once_and_no_caller_can_change_it(graph, monkeypatch):
+    subjects, clusters, view = graph.subjects(), graph.clusters(), graph.view()
+    monkeypatch.setattr(graph, "select", None)
+    graph.subjects().clear()
+    graph.clusters().clear()
+    assert subjects and clusters
+    assert (graph.subjects(), graph.clusters(), graph.view()) == (subjects, clusters, view)
+    assert nx.is_frozen(view)

@@ -38,7 +38,7 @@ def load_view(folder: Path, clusters: Iterable[Cluster]) -> nx.Graph:
         if all(saved["nodes"][end] in view for end in (one, other)):
             weight = round(1 - apart, 3)  # which layouts read as attraction
             view.add_edge(saved["nodes"][one], saved["nodes"][other], distance=apart, weight=weight)
-    return view
+    return nx.freeze(view)
 
 
 def write_graphml(view: nx.Graph, path: Path) -> None:
