@@ -59,6 +59,17 @@ def test_best_first_learns_the_topics_other_words(site, crawl):
     assert {path[1:] for path in site.paths[3:]} <= set(WORDS["天文"])
 
 
+def test_best_first_learns_which_words_around_a_link_pay(site, crawl):
+    lines = []
+    for n in range(40):
+        subject, lead = ("天文", "编辑推荐") if n // 2 % 2 else ("烹饪", "商家广告")
+        site.pages[f"/{n}"] = article(f"p{n}", subject=subject)
+        lines.append(f'<p>{lead}<a href="/{n}">这里</a></p>')
+    site.pages["/"] = "".join(lines)
+    crawl(max_pages=21)
+    assert sum(int(path[1:]) // 2 % 2 for path in site.paths[1:]) >= 17
+
+
 def test_best_first_learns_which_folder_pays(site, crawl):
     for n in range(20):
         site.pages[f"/x/{n}"] = article(f"x{n}", subject="烹饪")

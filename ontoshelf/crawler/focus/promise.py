@@ -20,6 +20,7 @@ WEIGHTS = {
     "detail": 0.12,  # a long anchor names something particular
     "context": 0.4,  # the words around it are the topic's
     "likeness": 0.55,  # links worded like it led to relevant pages
+    "setting": 3.0,  # so did links that stood among like words
     "folder": 0.6,  # so did links into its folder
 }
 KIN = 0.55  # the weight of the scores of links with kindred anchors
@@ -54,6 +55,8 @@ def promise(evidence: Evidence) -> Vector:
     likeness = pages @ asked + peer_likeness(pages, memberships)
     relevance = 0.7 * _scaled(likeness, 0.85) + 0.3 * _scaled(memberships, 1)
     signs = _link_signs(evidence, topic, relevance) | _url_signs(evidence, pages, topic, relevance)
+    settings = _settings(evidence, rarity)
+    signs["setting"] = settings @ lift(settings[evidence.page_urls], relevance, 2)
     scores: Vector = np.asarray(sum(weight * signs[name] for name, weight in WEIGHTS.items()))
     scores += NEIGHBOURS * _neighbours(evidence, scores)
     return scores + KIN * kin_scores(
@@ -99,6 +102,14 @@ def _link_signs(evidence: Evidence, topic: Vector, relevance: Vector) -> dict[st
         "crowd": _link_mean(evidence, np.log((siblings + 1) / USUAL_LINKS)),
         "context": context,
     }
+
+
+def _settings(evidence: Evidence, rarity: Vector) -> sparse.csr_array:
+    """For each URL, the words around all the links to it."""
+    links = np.arange(len(evidence.targets))
+    shape = (len(evidence.folders), len(links))
+    leading_to = sparse.csr_array((np.ones(len(links)), (evidence.targets, links)), shape)
+    return _unit_rows((leading_to @ _unit_rows(evidence.contexts)).multiply(rarity).tocsr())
 
 
 def _neighbours(evidence: Evidence, scores: Vector) -> Vector:
