@@ -12,6 +12,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from ontoshelf import Workspace
+from ontoshelf.demo import job
 from ontoshelf.service.api import openapi
 from ontoshelf.service.app import create_app
 from ontoshelf.service.jobs.runner import Jobs
@@ -80,6 +81,24 @@ def test_operation(schema, known, method, path):
         case.call_and_validate(checks=CHECKS)
 
     check()
+
+
+def test_calls_that_chance_would_not_get_right(schema, known):
+    crawl = {"topic": "a"}
+    upload = {"path_parameters": {"upload": known["upload"]}}
+    for method, path, given_values in [
+        ("post", "/api/uploads/{upload}/preview", {"body": {"kind": "offers"}, **upload}),
+        ("post", "/api/draft", {"body": {"subjects": {"湿地": 1}, "budget": "500"}}),
+        ("post", "/api/orders", {"body": {}}),
+        ("post", "/api/decisions", {"body": {"action": "add", "subject": "重力储能"}}),
+        ("put", "/api/crawl", {"body": crawl | {"seeds": ["http://127.0.0.1:9/"]}}),
+        ("get", "/api/crawl", {"query": crawl}),
+        ("post", "/api/crawl/runs", {"body": crawl}),
+        ("get", "/api/crawl/harvest", {"query": {"topic": job.TOPIC}}),
+        ("delete", "/api/crawl", {"query": crawl}),
+    ]:
+        response = schema[path][method].Case(**given_values).call_and_validate(checks=CHECKS)
+        assert response.status_code < 300, response.text
 
 
 def test_the_document_is_valid_and_whole(schema, empty):

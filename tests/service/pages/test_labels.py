@@ -1,0 +1,28 @@
+import dataclasses
+import typing
+
+import pytest
+
+from ontoshelf.catalog.readers.headings import HEADINGS
+from ontoshelf.ontology.model import Origin
+from ontoshelf.recommend.linking import Relation
+from ontoshelf.selection.draft import Verdict
+from ontoshelf.selection.objectives import Weights
+from ontoshelf.service.api.imports import ImportOptions
+from ontoshelf.service.jobs.job import State
+from ontoshelf.service.pages.labels import LABELS
+
+VALUES = {
+    "field": HEADINGS,
+    "origin": Origin,
+    "relation": Relation,
+    "verdict": Verdict,
+    "state": State,
+    "aim": [aim.name for aim in dataclasses.fields(Weights)],
+    "import": typing.get_args(ImportOptions.model_fields["kind"].annotation),
+}
+
+
+@pytest.mark.parametrize("kind", VALUES)
+def test_every_value_has_a_label_for_pages_list_only_those(kind):
+    assert set(VALUES[kind]) - LABELS[kind].keys() == set()
