@@ -63,13 +63,14 @@ class Discovery:
         """Enters the page's links and learns from it. Returns the entries that are new."""
         document, wording = reading.document, reading.wording
         new, linked, contexts = [], [], []
-        for link, *words in zip(document.links, wording.anchors, wording.contexts, strict=True):
+        links = zip(document.links, wording.anchors, wording.contexts, strict=True)
+        for link, anchor, context in links:
             known = link.url in self._ledger.by_url
             if link.url == page.url or not (known or self._is_worth_entering(link.url)):
                 continue
-            entry = self.enter(link.url, page.depth + 1, words[0])
+            entry = self.enter(link.url, page.depth + 1, anchor)
             linked.append(entry)
-            contexts.append((entry.id, words[1] if entry.status == Status.QUEUED else ""))
+            contexts.append((entry.id, context))
             if not known:
                 new.append(entry)
             elif link.modified:

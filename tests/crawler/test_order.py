@@ -59,15 +59,19 @@ def test_best_first_learns_the_topics_other_words(site, crawl):
     assert {path[1:] for path in site.paths[3:]} <= set(WORDS["天文"])
 
 
-def test_best_first_learns_which_words_around_a_link_pay(site, crawl):
+def test_best_first_learns_which_words_around_a_link_pay_and_remembers(site, crawl):
     lines = []
     for n in range(40):
         subject, lead = ("天文", "编辑推荐") if n // 2 % 2 else ("烹饪", "商家广告")
         site.pages[f"/{n}"] = article(f"p{n}", subject=subject)
         lines.append(f'<p>{lead}<a href="/{n}">这里</a></p>')
     site.pages["/"] = "".join(lines)
-    crawl(max_pages=21)
-    assert sum(int(path[1:]) // 2 % 2 for path in site.paths[1:]) >= 17
+    crawl(max_pages=9)
+    site.etags = False  # so that the front page is read again
+    crawl(refresh=True)
+    site.forget()
+    crawl(max_pages=6)
+    assert [int(path[1:]) // 2 % 2 for path in site.paths] == [1] * 6
 
 
 def test_best_first_learns_which_folder_pays(site, crawl):
