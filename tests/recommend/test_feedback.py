@@ -74,5 +74,5 @@ def test_feedback_proposes_names_which_the_next_build_knows(library, find, ids):
 
     assert library.proposals.all() == []
     assert library.recommender.recommend("深层网络").expansion[0].label == "深度学习"
-    paths = [each.path for each in library.recommender.recommend("深度学习").expansion]
-    assert ("深度学习理论", "深度学习") in paths
+    subjects = {subject.label: subject for subject in library.graph.subjects()}
+    assert subjects["深度学习理论"].parents == (subjects["深度学习"].iri,)
