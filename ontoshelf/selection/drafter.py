@@ -82,12 +82,13 @@ class Drafter:
     def _judge(self, offer: Book) -> Judgement | None:
         """None for an offer that is left to the choice."""
         requested = offer.id in self._requests
+        found = self._interest.get(offer.id, NO_INTEREST)
+        is_wanted = requested or (found.relevance > 0 and found.relevance >= self._least)
         if screened := self._screen.judge(offer, requested):
-            return screened
+            return screened if is_wanted else self._unwanted(offer, screened, found)
         if not offer.title and not requested:
             return Judgement(Verdict.REVIEW, [Reason("no_title")])
-        found = self._interest.get(offer.id, NO_INTEREST)
-        if not requested and (not found.relevance or found.relevance < self._least):
+        if not is_wanted:
             return Judgement(Verdict.PASSED, [self._why_unwanted(found)])
         if offer.price is None:
             return Judgement(Verdict.REVIEW, [Reason("no_price")])
@@ -95,6 +96,15 @@ class Drafter:
             reason = Reason("currency", theirs=offer.currency, ours=self._terms.currency)
             return Judgement(Verdict.REVIEW, [reason])
         return None
+
+    def _unwanted(self, offer: Book, screened: Judgement, found: Interest) -> Judgement:
+        """Which edition to buy is no question if none is wanted. Other doubts are still shown."""
+        if screened.verdict is not Verdict.REVIEW or not offer.title:
+            return screened
+        if self._screen.is_only_superseded(offer):
+            return Judgement(Verdict.PASSED, [self._why_unwanted(found)])
+        screened.reasons.insert(0, self._why_unwanted(found))
+        return screened
 
     def _why_unwanted(self, found: Interest) -> Reason:
         if not self._is_stated:

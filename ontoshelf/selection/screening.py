@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ontoshelf.catalog.book import Book
+from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.catalog.duplicates.check import Match
 from ontoshelf.catalog.duplicates.compare import Relation
@@ -60,6 +60,13 @@ class Screen:
             for o, j in judged
             if j
         ]
+
+    def is_only_superseded(self, offer: Book) -> bool:
+        """Whether the one doubt about an offer is that a later edition is on offer too."""
+        match = self.check.matches.get(offer.id)
+        if not match or offer.bad_isbn or match.relation is not Relation.OLDER_EDITION:
+            return False
+        return self._matched[match.other].kind is Kind.OFFERS
 
     def _broken(self, offer: Book) -> Reason | None:
         """If a dearer vendor's record shows a rule to be broken, a scantier one is no escape."""

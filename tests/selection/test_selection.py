@@ -222,3 +222,20 @@ def test_an_amended_book_keeps_its_place_until_its_verdict_changes(selection):
     selection.amend(first, 0)
     selection.amend(first, 1)
     assert [row.id for row in selection.latest().selected] == [*rest, first]
+
+
+def test_review_is_not_asked_for_the_editions_of_an_unwanted_book(workspace, selection, tmp_path):
+    editions = "书名,作者,版次,定价\n宋词格律,词作者,第1版,30\n宋词格律,词作者,第2版,40\n"
+    (tmp_path / "乙书商.csv").write_text(editions, "utf-8")
+    workspace.catalog.import_file("offers", tmp_path / "乙书商.csv")
+    workspace.build()
+    for subject, verdict in [("电影", "passed"), ("宋词格律", "review")]:
+        rows = selection.draft([subject], 500).rows
+        [earlier] = [row for row in rows if (row.author, row.price) == ("词作者", 30)]
+        assert (earlier.verdict, "版次早于" in earlier.reason) == (verdict, True)
+
+
+def test_a_doubtful_book_that_is_not_wanted_says_so_first(selection):
+    row = by_title(selection.draft(["Python"], 500))["电影档案"]
+    assert row.verdict == "review"
+    assert row.reason.startswith("与所需主题无关") and "9.78711E+12" in row.reason
