@@ -24,6 +24,8 @@ _CHANGED = " OR ".join(f"old.{name} IS NOT new.{name}" for name in store.COLUMNS
 _REORDERED = "books.cancelled AND :is_new AND new.source_id = new.order_number"
 _LATEST = "id IN (SELECT max(id) FROM records WHERE batch = :batch GROUP BY identity)"
 
+Tally = tuple[int, tuple[str, ...]]  # a batch's number of books, and its vendors
+
 
 @dataclass(frozen=True, slots=True)
 class Batch:
@@ -46,18 +48,18 @@ class Change:
 class Batches:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._tallies: dict[tuple[int, int], Tally] = {}  # by batch and number of records
 
     def all(self, kind: Kind | None = None) -> list[Batch]:
-        sql = """
-            SELECT b.id, kind, name, created, count(DISTINCT identity),
-                json_group_array(DISTINCT vendor) FILTER (WHERE vendor != '')
-            FROM batches b LEFT JOIN records r ON r.batch = b.id
-            WHERE kind = coalesce(?, kind) GROUP BY b.id
-        """
+        sql = "SELECT id, kind, name, created FROM batches WHERE kind = coalesce(?, kind)"
         return [
-            Batch(key, Kind(of), name, created, books, tuple(sorted(json.loads(vendors))))
-            for key, of, name, created, books, vendors in self._db.execute(sql, (kind,))
+            Batch(key, Kind(of), name, created, *self._tally(key))
+            for key, of, name, created in self._db.execute(f"{sql} ORDER BY id", (kind,)).fetchall()
         ]
+
+    def last_imported(self, kind: Kind) -> datetime.date | None:
+        created = self._db.value("SELECT max(created) FROM batches WHERE kind = ?", (kind,))
+        return datetime.date.fromisoformat(created[:10]) if created else None
 
     def book_ids(self, batch: int) -> list[int]:
         sql = "SELECT DISTINCT b.id FROM records r JOIN books b USING (identity) WHERE batch = ?"
@@ -113,6 +115,18 @@ class Batches:
             removed = self._forget(Kind(kind))
             db.touch(kind)
             return removed
+
+    def _tally(self, batch: int) -> Tally:
+        """Remembered, for it reads every record. A batch changes only by losing records."""
+        size = self._db.value("SELECT count(*) FROM records WHERE batch = ?", (batch,))
+        if known := self._tallies.get((batch, size)):
+            return known
+        sql = """SELECT count(DISTINCT identity),
+            json_group_array(DISTINCT vendor) FILTER (WHERE vendor != '')
+            FROM records WHERE batch = ?"""
+        books, vendors = self._db.execute(sql, (batch,)).fetchone()
+        tally = self._tallies[batch, size] = books, tuple(sorted(json.loads(vendors)))
+        return tally
 
     def _rows(self, batch: int, kind: Kind, entries: Iterable[Entry]) -> Iterator[tuple[Any, ...]]:
         layouts: dict[int, tuple[Layout, int]] = {}  # by id(), which is faster than a hash

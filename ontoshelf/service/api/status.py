@@ -26,17 +26,13 @@ class Status:
 def status() -> Status:
     """What is loaded, how old it is, and whether a build is due."""
     catalog, latest = workspace().catalog, workspace().snapshots.latest()
-    imported = {
-        batch.kind: datetime.date.fromisoformat(batch.created[:10])
-        for batch in catalog.batches.all()
-    }
     return Status(
         holdings=catalog.count(Kind.HOLDINGS),
         offers=catalog.count(Kind.OFFERS),
         orders=catalog.count(Kind.ORDERS),
         pages=workspace().pages.count(),
-        holdings_imported=imported.get(Kind.HOLDINGS),
-        offers_imported=imported.get(Kind.OFFERS),
+        holdings_imported=catalog.batches.last_imported(Kind.HOLDINGS),
+        offers_imported=catalog.batches.last_imported(Kind.OFFERS),
         snapshot=latest.name if latest else None,
         needs_build=workspace().needs_build,
     )
