@@ -8,6 +8,14 @@ from ontoshelf.service.context import settings, workspace
 
 COOKIE = "ontoshelf_session"
 OPEN_TO_ALL = ("static", "healthz", "account.sign_in", "account.choose_language")
+PROXY_HEADERS = (
+    "Forwarded",
+    "Via",
+    "X-Forwarded-For",
+    "X-Forwarded-Host",
+    "X-Forwarded-Proto",
+    "X-Real-IP",
+)
 # What the settings may open, by endpoint or by blueprint. None of it changes anything.
 PARTS = {
     "api_search.recommend": "recommendations",
@@ -47,7 +55,7 @@ def check_account() -> None:
 
 def _is_exposed() -> bool:
     """A proxy that the settings do not know of brings the network to loopback too."""
-    is_forwarded = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    is_forwarded = any(name in request.headers for name in PROXY_HEADERS)
     return is_forwarded or bool(current_app.config["EXPOSED"])
 
 

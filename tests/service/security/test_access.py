@@ -91,3 +91,9 @@ def test_the_settings_open_one_part_to_any_site(visit, locked, part):
 )
 def test_a_reachable_service_stays_locked_without_any_account(visit, workspace, settings, host):
     assert visit(workspace, settings, host).get("/api/status").status_code == 401
+
+
+@pytest.mark.parametrize("header", ["X-Real-IP", "X-Forwarded-Proto", "X-Forwarded-Host", "Via"])
+def test_any_mark_of_a_proxy_asks_for_an_account(empty, header):
+    assert empty.get("/api/status").status_code == 200
+    assert empty.get("/api/status", headers={header: "127.0.0.2"}).status_code == 401
