@@ -32,7 +32,7 @@ class Database:
     @property
     def connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = sqlite3.connect(self.path, WAIT_FOR_WRITER, isolation_level=None)
+            connection = sqlite3.connect(self.path, timeout=WAIT_FOR_WRITER, isolation_level=None)
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA foreign_keys = ON")

@@ -60,7 +60,8 @@ def _learn_classes(books: list[Book], known: Catalogued, progress: Progress) -> 
     columns = {number: column for column, number in enumerate(examples)}
     lineages = [[columns[n] for n in known.lineage(number) if n in columns] for number in classes]
     weights += CAPTIONS * _caption_weights(vectorizer.transform(captions), lineages, len(columns))
-    parents = np.array([columns.get(known.parent_class(number), -1) for number in columns])  # type: ignore[arg-type]
+    above = map(known.parent_class, columns)
+    parents = np.array([-1 if number is None else columns.get(number, -1) for number in above])
     return Classifier(*_columns(examples, known.subjects), parents, vectorizer, weights, biases)
 
 

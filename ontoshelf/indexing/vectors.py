@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
@@ -37,7 +38,7 @@ class Vectorizer:
         """Takes the keys of all samples, the rarest left out if there are too many."""
         bags = [sum((bag for _, bag in sample[1:]), sample[0][1]) for sample in samples]
         known, columns = np.unique(np.concatenate([bag.keys for bag in bags]), return_inverse=True)
-        offsets = np.cumsum([0] + [bag.size for bag in bags])
+        offsets = list(accumulate((bag.size for bag in bags), initial=0))
         rows = np.concatenate([bag.rows + at for bag, at in zip(bags, offsets, strict=False)])
         counts = _counts(rows, columns, (offsets[-1], len(known)))
         frequency = np.bincount(counts.indices, minlength=len(known))
@@ -55,7 +56,8 @@ class Vectorizer:
     def transform(self, described: Fields) -> sparse.csr_array:
         """A row for each text, on one scale whichever fields it has."""
         parts = [length * self._field(bag) for length, bag in described]
-        squares = sum(n**2 * (np.bincount(bag.rows, None, bag.size) > 0) for n, bag in described)
+        has = np.array([np.bincount(bag.rows, minlength=bag.size) > 0 for _, bag in described])
+        squares: Array = np.array([length**2 for length, _ in described]) @ has
         return _divided(sum(parts[1:], parts[0]), np.sqrt(squares / SQUARED_LENGTH))
 
     def _field(self, bag: Bag) -> sparse.csr_array:

@@ -34,5 +34,6 @@ def trends(uses: sparse.csr_array, dates: Sequence[datetime.date | None]) -> lis
     is_recent = days >= max(dated[2 * len(dated) // 3], dated[0] + 1)
     is_earlier = (days > 0) & ~is_recent
     present = (uses > 0).astype(np.int64)
-    found = trend(is_recent @ present, is_recent.sum(), is_earlier @ present, is_earlier.sum())
+    recent, earlier = int(is_recent.sum()), int(is_earlier.sum())
+    found = trend(is_recent @ present, recent, is_earlier @ present, earlier)
     return [round(value, 3) for value in found.tolist()]

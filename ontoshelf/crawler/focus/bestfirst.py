@@ -1,5 +1,6 @@
 """The frontier that learns. It gathers evidence, and ranks all its URLs again as that grows."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count, islice
@@ -43,7 +44,7 @@ class BestFirst(Frontier):
         self._ranking: list[Entry] = []  # those that wait and are not yet queued
         self._news = 0  # pages learned from since the last ranking
         self._phrases = self._weighted(_by_term(target.phrases()))
-        examples = [{t: np.log1p(n) for t, n in terms.items()} for terms in target.examples()]
+        examples = [{t: math.log1p(n) for t, n in terms.items()} for terms in target.examples()]
         self._hints = [self._weighted(terms) for terms in (*examples, _by_term(topic_words))]
 
     def add(self, entries: Sequence[Entry]) -> None:

@@ -40,7 +40,8 @@ def log_odds(chance: float) -> float:
 def from_usage(seen: Evidence, known: NDArray[np.bool_], corpus_size: int) -> Odds:
     cues = _named(seen) + _cued(seen)
     odds = PRIOR + 4.0 * known + cues + _repeated(seen, corpus_size) + _spread(seen, cues > 1.3)
-    return np.where(seen.frequency > 0, odds, -np.inf)
+    if_seen: Odds = np.where(seen.frequency > 0, odds, -np.inf)
+    return if_seen
 
 
 def _named(seen: Evidence) -> Odds:
