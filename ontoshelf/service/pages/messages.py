@@ -34,10 +34,18 @@ def _by(catalogue: str, sentence: str) -> str:
 def _values(catalogue: str, found: dict[str, str]) -> dict[str, str]:
     """{cause} is a message itself, and {field} names a book's field. The rest is users' text."""
     if "cause" in found:
-        found["cause"] = _by(catalogue, found["cause"])
+        found["cause"] = _cause(catalogue, found["cause"])
     if "field" in found:
         found["field"] = " / ".join(label("field", one) for one in found["field"].split(" or "))
     return found
+
+
+def _cause(catalogue: str, cause: str) -> str:
+    """A phrase that ends a sentence has gained a full stop, which its pattern lacks."""
+    if (said := _by(catalogue, cause)) != cause or not cause.endswith("."):
+        return said
+    said = _by(catalogue, cause[:-1])
+    return cause if said == cause[:-1] else f"{said}。"
 
 
 @functools.cache

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import ontoshelf
+from ontoshelf.errors import InputError
 from ontoshelf.service.pages.language import catalogue
 from ontoshelf.service.pages.messages import PLACEHOLDER, reworded
 
@@ -28,6 +29,46 @@ def test_advice_for_the_terminal_is_replaced_or_left_out(say):
 def test_a_field_and_a_cause_are_translated_and_users_text_is_not(say):
     assert say("price: {x} is not one sum of money.", "zh") == "定价：“{x}”不是一个金额。"
     assert say("Skipped row 3, 9: no copies ordered.", "zh") == "已跳过第 3, 9 行：未填订数。"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("cut.ttl", "<a> <b>", "不是有效的"),
+        ("codes.csv", "notation,label\n80101,甲\n80102,乙\n", "代码开头的 0 已丢失。请把该列"),
+    ],
+)
+def test_what_is_wrong_with_a_scheme_is_said_in_chinese(
+    say, workspace, tmp_path, name, content, said
+):
+    (tmp_path / name).write_text(content, "utf-8")
+    try:
+        [message] = workspace.ontology.import_scheme(tmp_path / name).problems
+    except InputError as error:
+        message = str(error)
+    assert said in say(message, "zh")
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        (",30,1", "order.csv 第 2 行：缺少题名。未产生订单。"),
+        ("围城,-5,1", "order.csv 第 2 行：定价：“-5”不是一个金额。请写成 58.00。未产生订单。"),
+    ],
+)
+def test_a_faulty_row_of_an_edited_order_is_named_in_chinese(say, workspace, tmp_path, row, said):
+    (tmp_path / "order.csv").write_text(f"书名,定价,订数\n{row}\n", "utf-8")
+    with pytest.raises(InputError) as caught:
+        workspace.selection.orders.commit(tmp_path / "order.csv")
+    assert say(str(caught.value), "zh") == said
+
+
+def test_full_width_punctuation_in_a_query_is_explained_in_chinese(say, demo):
+    with pytest.raises(InputError) as caught:
+        demo.graph.query("SELECT * { ?s ?p “湿地” }")
+    said = say(str(caught.value), "zh")
+    assert said.startswith("查询有语法错误（第 1 行")
+    assert said.endswith("'“' 不是 SPARQL 的标点。请改用半角字符。")
 
 
 def test_an_unknown_sentence_is_kept(say):
