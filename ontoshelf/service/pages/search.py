@@ -8,7 +8,7 @@ from ontoshelf.service.api import search, topics
 from ontoshelf.service.context import workspace
 from ontoshelf.service.pages import language
 from ontoshelf.service.pages.links import back
-from ontoshelf.service.pages.selection import drafted_ids, latest_draft
+from ontoshelf.service.pages.selection import drafted_ids, is_spent, latest_draft
 from ontoshelf.service.parameters import from_form
 
 blueprint = Blueprint("search", __name__)
@@ -30,7 +30,7 @@ def show() -> str:
         query=query,
         found=found,
         judgements={each.book: each for each in workspace().feedback.on(words)},
-        has_draft=draft is not None,
+        has_draft=draft is not None and not is_spent(draft),
         drafted=drafted_ids(draft),
     )
 
