@@ -144,3 +144,14 @@ def test_no_section_is_wider_than_a_phone(page):
     for address in (*sections, "/search?q=图像分割", "/profiles/default", "/crawls/new"):
         page.goto(address)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address
+
+
+def test_a_previews_prices_are_in_sight_on_a_small_laptop(page, tmp_path):
+    row = "储能技术,示例编写组,示例出版社,9787009034045,TP391.41,2026,CNY 88.00"
+    (tmp_path / "list.csv").write_text(f"书名,作者,出版社,ISBN,分类号,出版年,定价\n{row}", "utf-8")
+    page.set_viewport_size({"width": 1100, "height": 1000})
+    page.goto("/imports")
+    page.set_input_files("[name=file]", tmp_path / "list.csv")
+    press(page, "上传")
+    expect(page.locator("td.number").last).to_contain_text("88.00")
+    assert page.locator("table").first.evaluate("t => t.offsetWidth <= t.parentNode.clientWidth")
