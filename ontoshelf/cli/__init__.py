@@ -1,6 +1,5 @@
 """The command line. Each module here adds its commands to `app`, and only formats answers."""
 
-import gc
 import importlib
 import pkgutil
 
@@ -16,5 +15,4 @@ def load() -> click.Group:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a build makes millions of objects, and next to no cycles
     load()(prog_name="ontoshelf")

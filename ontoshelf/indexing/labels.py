@@ -1,6 +1,7 @@
 """An index of the subjects' labels and the topics' words, for linking a query to subjects."""
 
 import json
+from bisect import insort
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from ontoshelf.kg.graph import Graph
 from ontoshelf.ontology.lexicon import name_key
 
 TOPICS = "topics.json"
-_TOPIC = "SELECT ?topic ?value {{ ?topic a os:Topic ; {} ?value }} ORDER BY ?topic ?value"
+_TOPIC = "SELECT ?topic ?value {{ GRAPH graph:topics {{ ?topic {} ?value }} }}"
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,9 @@ def write_labels(folder: Path, graph: Graph) -> None:
 
 def _topics(graph: Graph, subjects: Subjects) -> list[tuple[str, list[str], list[int]]]:
     def values(predicate: str) -> dict[str, list[str]]:
-        found = defaultdict(list)
+        found: dict[str, list[str]] = defaultdict(list)
         for row in graph.select(_TOPIC.format(predicate)):
-            found[row["topic"]].append(row["value"])
+            insort(found[row["topic"]], row["value"])
         return found
 
     words, covered = values("os:word"), values("os:covers")
@@ -64,5 +65,6 @@ def _topics(graph: Graph, subjects: Subjects) -> list[tuple[str, list[str], list
             [name_key(word) for word in words[topic]],
             [subjects.by_iri[iri] for iri in covered[topic] if iri in subjects.by_iri],
         )
-        for topic, labels in values("dcterms:title").items()
+        for topic, labels in sorted(values("dcterms:title").items())
+        if topic in words  # clusters have titles too
     ]

@@ -1,5 +1,8 @@
 """The build: from the record to a published snapshot."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -49,7 +52,7 @@ class Build:
             raise NotReadyError(
                 "The workspace is empty. Start with `ontoshelf import offers FILE`."
             )
-        with self.snapshots.drafting() as draft:
+        with self.snapshots.drafting() as draft, _collecting_seldom():
             previous = None if full else self.snapshots.latest()
             stages = Stages(draft, previous)
             # Read before the data, so that a change made meanwhile is built next time.
@@ -100,3 +103,14 @@ class Build:
         books = chain(self.catalog.books(Kind.HOLDINGS), self.catalog.books(Kind.OFFERS))
         assigned = Index(draft / "index").with_subjects(books)
         write_books(folder, draft / "subjects", assigned, self.ontology.base, self.progress)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A build makes millions of objects, and next to no cycles."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -191,3 +191,11 @@ def test_a_link_that_only_the_reasoner_found_brings_a_book(demo):
         return next(each.path for each in found.results if each.title == "病灶的自动勾画")
 
     assert path() == ("医学影像分割", "图像分割") != path("inferred", "clusters")
+
+
+def test_a_topics_name_links_to_its_subjects(demo):
+    topic = next(topic for topic in demo.topics.all() if "电池" in topic.words)
+    demo.topics.rename(topic.id, "双碳专题")
+    demo.build()
+    expansion = demo.recommender.recommend("双碳专题").expansion
+    assert "锂离子电池" in {each.label for each in expansion if each.relation == "topic"}

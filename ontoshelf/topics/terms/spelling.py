@@ -37,6 +37,7 @@ def join(words: Sequence[str]) -> str:
     return phrase if phrase.isascii() else _SPACE_BESIDE_HAN.sub("", phrase)
 
 
+@functools.lru_cache(maxsize=100_000)
 def key_of(phrase: str) -> str:
     """The phrase folded, with its last word in the singular."""
     if phrase.isascii():
