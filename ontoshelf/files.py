@@ -1,5 +1,6 @@
 """Saving and locking files, so that neither a crash nor another process finds half of one."""
 
+import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator
@@ -20,6 +21,20 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """As `replacing`, for a folder that does not exist yet."""
+    if path.exists():
+        raise InputError(f"{path} exists already. Name a new folder.")
+    draft = path.with_name(f".{uuid.uuid4().hex}")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        draft.rename(path)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 @contextmanager

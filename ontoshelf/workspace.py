@@ -6,6 +6,7 @@ Packages are imported when first used, which keeps `ontoshelf --help` quick.
 from __future__ import annotations
 
 import os
+import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -14,6 +15,7 @@ from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotReadyError
+from ontoshelf.files import new_folder
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.pipeline.snapshots import SOURCES, Snapshots
@@ -72,6 +74,16 @@ class Workspace:
             (path / SETTINGS).write_text(template(SECTIONS), "utf-8")
         Database(path / RECORD).close()
         return cls(path, progress)
+
+    def backup(self, folder: str | os.PathLike[str]) -> Path:
+        """Copies all that cannot be built again to a new folder, which is then a workspace."""
+        with new_folder(Path(folder)) as draft:
+            self.db.copy_to(draft / RECORD)
+            if (self.folder / SETTINGS).exists():
+                shutil.copy2(self.folder / SETTINGS, draft)
+            if (self.folder / "profiles").exists():
+                shutil.copytree(self.folder / "profiles", draft / "profiles")
+        return Path(folder).resolve()
 
     def __enter__(self) -> Self:
         return self

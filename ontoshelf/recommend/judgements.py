@@ -1,6 +1,8 @@
 """Reads a file that says which offers are relevant to which queries."""
 
 import json
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -19,7 +21,7 @@ _HEADINGS = {
     "grade": "relevant relevance grade 相关 相关度",
 }
 _FIELDS = {heading: field for field, some in _HEADINGS.items() for heading in some.split()}
-_YES, _NO = {"yes", "true", "是", "相关"}, {"0", "no", "false", "否", "不相关"}
+_YES, _NO = {"yes", "true", "是", "相关"}, {"no", "false", "否", "不相关"}
 
 
 def read_judgements(path: Path, offers: Iterable[Book]) -> dict[str, set[int]]:
@@ -33,7 +35,7 @@ def read_judgements(path: Path, offers: Iterable[Book]) -> dict[str, set[int]]:
         ids = known.get(name) or next(filter(None, map(known.get, isbn.parse(name))), None)
         if not ids:
             raise InputError(f"{path.name}: no offer has the ISBN or the vendor's id {name!r}.")
-        found[checked(query)] |= ids
+        found[unicodedata.normalize("NFC", checked(query))] |= ids
     if not found:
         raise InputError(f"{path.name} holds no judgements.")
     return dict(found)
@@ -70,8 +72,13 @@ def _pair(row: dict[str, str], place: str) -> tuple[str, str] | None:
     query, book, grade = (row.get(field, "").strip() for field in ("query", "book", "grade"))
     if bool(query) != bool(book):
         raise InputError(f"{place}: it needs both a query and an id.")
-    if not query or ("grade" in row and fold(grade) in _NO):
-        return None
-    if "grade" in row and not (grade.isdecimal() or fold(grade) in _YES):
+    is_relevant = query and ("grade" not in row or _is_relevant(fold(grade), place))
+    return (query, book) if is_relevant else None
+
+
+def _is_relevant(grade: str, place: str) -> bool:
+    if grade in _YES | _NO:
+        return grade in _YES
+    if not re.fullmatch(r"\d+(\.\d*)?(e\+\d+)?", grade):
         raise InputError(f"{place}: write relevance as 1 or 0, not {grade!r}.")
-    return query, book
+    return float(grade) > 0

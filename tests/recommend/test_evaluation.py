@@ -23,7 +23,7 @@ def test_metrics_follow_their_definitions():
     [
         ("j.json", '{"CNN": ["cnn"], "收敛性": ["proofs"]}'.encode()),
         ("j.csv", "评测用\n\n主题,编号\nCNN,cnn\n\n收敛性, proofs\n".encode("gb18030")),
-        ("j.csv", "query,id,relevant\nCNN,cnn,1\nCNN,soup,0\n收敛性,proofs,是".encode()),
+        ("j.csv", "query,id,relevant\nCNN,cnn,1.0\nCNN,soup,0.0\n收敛性,proofs,是".encode()),
     ],
 )
 def test_a_file_of_judgements_scores_each_method(library, tmp_path, name, data):

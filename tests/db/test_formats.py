@@ -1,0 +1,34 @@
+"""Workspaces as earlier releases stored them. An archive is never written again."""
+
+import shutil
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from ontoshelf import Workspace
+from ontoshelf.db import migrations
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+@pytest.mark.parametrize("version", range(1, migrations.VERSION + 1))
+def test_a_stored_workspace_opens_whole(version, tmp_path):
+    """Each is a backup of the demo, after an order, two decisions, a verdict and an account."""
+    shutil.unpack_archive(FORMATS / f"{version}.tar.xz", tmp_path, filter="data")
+    with Workspace(tmp_path) as old:
+        assert [old.catalog.count(kind) for kind in ("holdings", "offers", "orders")] == [60, 99, 4]
+        assert old.pages.count() == 41
+        [order] = old.selection.orders.all()
+        assert (order.name, order.totals[0].net_total) == ("示例订单", Decimal("265.50"))
+        assert old.selection.profiles.get("示例").name == "示例"
+        assert [each.verdict for each in old.feedback.on("湿地")] == ["irrelevant"]
+        assert old.accounts.verify("demo", "a fictional password") == "demo"
+
+        old.build()
+
+        subjects = {subject.label: subject for subject in old.graph.subjects()}
+        assert subjects["医学影像分割"].iri.endswith("/subject/28a67ae458e7d1")
+        assert "wetland" in subjects["湿地"].labels
+        assert "示例话题" in [topic.label for topic in old.topics.all()]
+        assert old.recommender.recommend("图像分割").hidden == 2  # on order
