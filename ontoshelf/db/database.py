@@ -71,6 +71,10 @@ class Database:
         sql = "SELECT token FROM revisions WHERE name = ?"
         return "/".join(self.value(sql, (name,)) or "" for name in names)
 
+    def copy_to(self, path: Path) -> None:
+        """The record as it stands at one moment, while others go on reading and writing."""
+        self.execute("VACUUM INTO ?", (str(path),))
+
     def close(self) -> None:
         """Closes this thread's connection. Others close as their threads end."""
         if connection := vars(self._local).pop("connection", None):

@@ -31,4 +31,5 @@ def test_a_stored_workspace_opens_whole(version, tmp_path):
         assert subjects["医学影像分割"].iri.endswith("/subject/28a67ae458e7d1")
         assert "wetland" in subjects["湿地"].labels
         assert "示例话题" in [topic.label for topic in old.topics.all()]
-        assert old.recommender.recommend("图像分割").hidden == 2  # on order
+        found = [book.title for book in old.recommender.recommend("图像分割").results]
+        assert "病灶的自动勾画" in found and "医学影像分割" not in found  # which is on order
