@@ -29,11 +29,9 @@ class Problem:
 
 def is_wanted() -> bool:
     """Whether a program asks, and not a person who should get a page."""
-    return request.path.startswith("/api/") or request.blueprint in (
-        "sparql",
-        "reconcile",
-        "resolve",
-    )
+    if request.blueprint == "resolve":
+        return "text/html" not in request.accept_mimetypes.values()
+    return request.path.startswith("/api/") or request.blueprint in ("sparql", "reconcile")
 
 
 def status_of(error: errors.OntoshelfError) -> HTTPStatus:

@@ -64,7 +64,7 @@ def test_a_long_list_says_that_it_is_cut(client, monkeypatch):
     assert len(facts(response)["馆藏"]) == 1 and "其余的" in response.text
 
 
-@pytest.mark.parametrize("accept", ["text/html", "text/turtle"])
+@pytest.mark.parametrize("accept", ["text/html,application/signed-exchange;v=b3", "text/turtle"])
 @pytest.mark.parametrize(
     ("iri", "status"),
     [
@@ -77,6 +77,7 @@ def test_a_long_list_says_that_it_is_cut(client, monkeypatch):
 def test_any_iri(client, iri, status, accept):
     response = client.get("/resource", query_string={"iri": iri}, headers={"Accept": accept})
     assert response.status_code == status
+    assert (response.mimetype == "text/html") == accept.startswith("text/html")
 
 
 def test_routes_follow_the_librarys_base(tmp_path, monkeypatch):
