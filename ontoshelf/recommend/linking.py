@@ -61,13 +61,13 @@ def link(query: Query, index: Index, teachers: frozenset[Source]) -> list[Step]:
     for part, weight in query.parts:
         named = (Step(number, ONE_PART, Relation.NAMED) for number in named_by(part.text, index))
         steps += (replace(s, weight=s.weight * weight) for s in (*named, *_worded(part, index)))
-    named_steps = [step for step in steps if step.relation is Relation.NAMED]
+    named_subjects = [step.subject for step in steps if step.relation is Relation.NAMED]
     if query.is_lookup(index):
         return [*steps, *(() if query.class_number else _worded(whole, index))]
-    steps += [*_worded(whole, index), *(() if named_steps else _by_topic(whole.text, index))]
-    if not lessons(named_steps, index):
+    steps += [*_worded(whole, index), *(() if named_subjects else _by_topic(whole.text, index))]
+    if not lessons(named_subjects, index):
         for source in sorted(teachers & index.teachers.classifiers.keys()):
-            steps += _described(whole, index, source, BESIDE_NAMED if named_steps else 1)
+            steps += _described(whole, index, source, BESIDE_NAMED if named_subjects else 1)
     return steps
 
 
@@ -84,9 +84,9 @@ def named_by(text: str, index: Index) -> list[int]:
     return [] if found_class is None else [found_class]
 
 
-def lessons(steps: list[Step], index: Index) -> dict[Source, int]:
+def lessons(wanted: list[int], index: Index) -> dict[Source, int]:
     """The classifiers that know one of these subjects, and by how many examples."""
-    wanted, teachers = [step.subject for step in steps], index.teachers
+    teachers = index.teachers
     found = {
         source: int(classifier.examples[np.isin(teachers.numbers[source], wanted)].sum())
         for source, classifier in teachers.classifiers.items()

@@ -14,12 +14,12 @@ from ontoshelf.indexing.shelf import Shelf
 from ontoshelf.indexing.words import Whole
 from ontoshelf.recommend.classmates import Classmates
 from ontoshelf.recommend.expansion import Expansion, expand
-from ontoshelf.recommend.linking import Relation, Step, lessons, link
+from ontoshelf.recommend.linking import Relation, Step, lessons, link, named_by
 from ontoshelf.recommend.query import Query
 
 HALF_TAUGHT = 5  # examples
 FULL_MATCH = 0.7
-KEPT = 0.5
+KEPT = 0.5  # of a full match that a classifier has weighed already
 EXACT = {Whole.ISBN: 3.0, Whole.TITLE: 0.1, Whole.AUTHOR: 0.3}
 CERTAINTY = 1.5  # a full match of words alone is then a chance of about 0.7
 
@@ -65,10 +65,6 @@ class Ranking:
         links = link(query, index, limits.sources) + (known or []) if limits.sources else []
         self.steps = expand(links, index, limits)
         self._numbers = np.fromiter(self.steps, np.int64)
-        named = [step for step in self.steps.values() if step.relation is Relation.NAMED]
-        self._doubts = {
-            s: doubt(n) for s, n in lessons(named, index).items() if s in limits.sources
-        }
         self._direct: dict[Shelf, Direct] = {}
 
     def evidence(self, shelf: Shelf) -> Evidence:
@@ -88,8 +84,20 @@ class Ranking:
         return Entries(self._numbers[found.keys], found.rows, values).where(values > 0)
 
     @cached_property
+    def _doubts(self) -> dict[Source, float]:
+        """For each classifier that knows what the query names. None speaks for a list of things
+        unless all of them are taught."""
+        index, parts = self.index, self.query.parts
+        if not all(lessons(named_by(part.text, index), index) for part, _ in parts):
+            return {}
+        named = [step.subject for step in self.steps.values() if step.relation is Relation.NAMED]
+        taught = lessons(named, index).items()
+        return {source: doubt(count) for source, count in taught if source in self.limits.sources}
+
+    @cached_property
     def _weights(self) -> dict[Source, Array]:
-        """For each source, the weight of each subject reached."""
+        """For each source, the weight of each subject reached. Outside the subject named, a guess
+        yields to that subject's own classifier, and a guessed link vouches for guesses alone."""
         steps = self.steps.values()
         weights = np.array([step.weight for step in steps], np.float32)
         is_stated = np.array([step.relation is not Relation.DESCRIBED for step in steps], bool)

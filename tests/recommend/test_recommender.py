@@ -199,3 +199,7 @@ def test_a_topics_name_links_to_its_subjects(demo):
     demo.build()
     expansion = demo.recommender.recommend("双碳专题").expansion
     assert "锂离子电池" in {each.label for each in expansion if each.relation == "topic"}
+
+
+def test_a_taught_subject_does_not_mute_the_words_listed_beside_it(find):
+    assert find("烹饪技法 馅料")["dumplings"].score > 0.4
