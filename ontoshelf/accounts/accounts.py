@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from ontoshelf.accounts.throttle import Throttle
-from ontoshelf.accounts.tokens import Tokens, now
+from ontoshelf.accounts.tokens import Tokens
+from ontoshelf.clock import now
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError
 

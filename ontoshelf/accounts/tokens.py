@@ -1,11 +1,11 @@
 """Secrets that stand for an account: API tokens, and the sessions of browsers."""
 
-import datetime
 import hashlib
 import secrets
 import time
 from dataclasses import dataclass
 
+from ontoshelf.clock import now
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError
 
@@ -64,10 +64,6 @@ class Tokens:
         row = (_digest(secret), account, purpose, now(), expires)
         self._db.execute("INSERT INTO tokens VALUES (NULL, ?, ?, ?, ?, ?)", row)
         return secret
-
-
-def now() -> str:
-    return datetime.datetime.now().isoformat(" ", "seconds")
 
 
 def _digest(secret: str) -> str:

@@ -11,6 +11,7 @@ from ontoshelf.catalog import store
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.readers.entry import Entry, Layout
+from ontoshelf.clock import now
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError
 
@@ -75,11 +76,10 @@ class Batches:
         db = self._db
         with db.transaction():
             earlier = db.value("SELECT max(id) FROM batches WHERE digest = ?", (digest,))
-            now = datetime.datetime.now().isoformat(" ", "seconds")
             sql = "INSERT INTO batches (kind, name, digest, created) VALUES (?, ?, ?, ?)"
             db.execute(f"PRAGMA cache_size = -{CACHE}")
             db.execute("SAVEPOINT batch")
-            batch = db.execute(sql, (kind, name, digest, now)).lastrowid or 0
+            batch = db.execute(sql, (kind, name, digest, now())).lastrowid or 0
             rows = db.executemany(_INSERT, self._rows(batch, kind, entries)).rowcount
             added, updated = self._publish(batch, kind, is_new=not earlier)
             if added or updated:

@@ -2,7 +2,6 @@
 
 import datetime
 import functools
-import itertools
 import json
 import os
 import sqlite3
@@ -11,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ontoshelf.batching import batches
 from ontoshelf.crawler.document import digest
 from ontoshelf.crawler.imports.items import Rejection
 from ontoshelf.crawler.page import Page, PageFeatures
@@ -51,7 +51,7 @@ class Pages:
         saved: Counter[Saved] = Counter()
         problems, rejected = [], 0
         items = self._progress.track(f"Reading {path.name or path}", read_path(path))
-        while batch := list(itertools.islice(items, BATCH)):
+        for batch in batches(items, BATCH):
             with self._db.transaction():
                 for item in batch:
                     if isinstance(item, Rejection):

@@ -1,14 +1,11 @@
 """Named arrays in a folder. They are mapped, not read, so an index opens at once."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-T = TypeVar("T")
 Array = NDArray[Any]
 
 
@@ -36,9 +33,3 @@ def best(scores: Array, count: int) -> Array:
     if len(places) > count > 0:
         places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
     return places[np.argsort(-scores[places], kind="stable")][:count]
-
-
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch

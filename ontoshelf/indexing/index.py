@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ontoshelf.batching import batches
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.errors import InputError
-from ontoshelf.indexing.arrays import Array, batches
+from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.assigning import Teachers
 from ontoshelf.indexing.catalogued import Catalogued
 from ontoshelf.indexing.labels import Labels

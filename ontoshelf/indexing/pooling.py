@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from ontoshelf.batching import batches
 from ontoshelf.indexing import neighbours
-from ontoshelf.indexing.arrays import Array, batches
+from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.classifier import Classifier
 from ontoshelf.indexing.fields import text_fields
 from ontoshelf.indexing.vectors import Vectorizer, unit_rows

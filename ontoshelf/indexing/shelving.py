@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ontoshelf.batching import batches
 from ontoshelf.catalog.book import Book
 from ontoshelf.catalog.classmark import stem
 from ontoshelf.indexing import arrays, keys
@@ -36,7 +37,7 @@ def write_shelf(
         name: [] for name in ("words", "wholes", "class_numbers", *Source)
     }
     facets, texts = _Facets(), []
-    for batch in arrays.batches(books, BATCH):
+    for batch in batches(books, BATCH):
         rows = np.arange(len(batch)) + facets.size
         parts = {
             "words": index_words(batch),

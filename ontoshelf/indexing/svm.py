@@ -8,7 +8,8 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 from scipy import sparse
 
-from ontoshelf.indexing.arrays import Array, batches, best
+from ontoshelf.batching import batches
+from ontoshelf.indexing.arrays import Array, best
 from ontoshelf.progress import Progress
 
 COST = 0.4  # of an error, against simpler weights

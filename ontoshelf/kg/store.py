@@ -1,12 +1,12 @@
 """The pyoxigraph store in a snapshot's folder."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
 import pyoxigraph as ox
 
+from ontoshelf.batching import batches
 from ontoshelf.errors import InputError
 from ontoshelf.kg.vocabulary import GRAPHS, PREFIXES
 
@@ -57,14 +57,13 @@ class Writer(Store):
 
     def load_turtle(self, descriptions: Iterable[str], graph: str) -> None:
         """Streams Turtle that uses `PREFIXES` into `graph`."""
-        remaining = iter(descriptions)
-        batches = 0
-        while batch := "".join(itertools.islice(remaining, BATCH)):
+        loads = 0
+        for batch in batches(descriptions, BATCH):
             self._store.bulk_load(
-                _HEADER + batch, ox.RdfFormat.TURTLE, to_graph=ox.NamedNode(graph)
+                _HEADER + "".join(batch), ox.RdfFormat.TURTLE, to_graph=ox.NamedNode(graph)
             )
-            batches += 1
-        if batches > 1:
+            loads += 1
+        if loads > 1:
             self._store.optimize()  # each batch leaves files that every lookup would search
 
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from ontoshelf.batching import batches
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.readers import formats
 from ontoshelf.catalog.readers.entry import Reading
 from ontoshelf.errors import InputError
-from ontoshelf.indexing.arrays import Array, batches, best
+from ontoshelf.indexing.arrays import Array, best
 from ontoshelf.indexing.assigning import Source, mentioned
 from ontoshelf.indexing.fields import fields
 from ontoshelf.indexing.index import Index

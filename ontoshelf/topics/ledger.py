@@ -1,6 +1,5 @@
 """Each text's phrases, counted once and kept in the record, so that a build reads only new ones."""
 
-import itertools
 import json
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -8,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ontoshelf.batching import batches
 from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
 from ontoshelf.text.folding import fold
@@ -91,7 +91,7 @@ class Ledger:
         return texts
 
     def _store(self, rows: Iterator[tuple[object, ...]]) -> None:
-        while batch := list(itertools.islice(rows, _BATCH)):
+        for batch in batches(rows, _BATCH):
             with self._db.transaction():
                 self._db.executemany("INSERT INTO phrase_counts VALUES (?, ?, ?, ?, ?)", batch)
 

@@ -1,11 +1,11 @@
 """Reads each page's mentions once, and keeps them in the record by its digest."""
 
 import hashlib
-import itertools
 import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ontoshelf.batching import batches
 from ontoshelf.crawler.page import Page
 from ontoshelf.db.database import Database
 from ontoshelf.ontology.hypernyms.chinese import chinese_mentions
@@ -48,7 +48,7 @@ class Reading:
         self._sources: list[Source] = []
         kept = {digest for [digest] in db.execute("SELECT digest FROM page_mentions")}
         unread = self._read(pages, kept)
-        while batch := list(itertools.islice(unread, BATCH)):
+        for batch in batches(unread, BATCH):
             with db.transaction():
                 db.executemany("REPLACE INTO page_mentions VALUES (?, ?)", batch)
         stale = kept.difference(source.digest for source in self._sources)

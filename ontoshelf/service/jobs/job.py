@@ -1,6 +1,5 @@
 """A job as its watchers see it."""
 
-import datetime
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -32,7 +31,3 @@ class Job:
     @property
     def is_active(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING)
-
-
-def now() -> str:
-    return datetime.datetime.now().isoformat(" ", "seconds")

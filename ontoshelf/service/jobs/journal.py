@@ -6,10 +6,11 @@ import threading
 from pathlib import Path
 from typing import Any
 
+from ontoshelf.clock import now
 from ontoshelf.errors import NotFoundError
 from ontoshelf.files import replacing
 from ontoshelf.jsonable import to_json
-from ontoshelf.service.jobs.job import Job, State, now
+from ontoshelf.service.jobs.job import Job, State
 
 KEPT = 100
 

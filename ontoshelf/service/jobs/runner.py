@@ -13,9 +13,10 @@ from typing import Any
 
 import psutil
 
+from ontoshelf.clock import now
 from ontoshelf.errors import NotReadyError
 from ontoshelf.jsonable import to_json
-from ontoshelf.service.jobs.job import Job, State, now
+from ontoshelf.service.jobs.job import Job, State
 from ontoshelf.service.jobs.journal import Journal
 
 WORKER = (sys.executable, "-P", "-m", "ontoshelf.service.jobs.worker")

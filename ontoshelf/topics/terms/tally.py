@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ontoshelf.batching import batches
 from ontoshelf.topics.terms.phrasebook import CUES, PLACES, USES, Counted, Phrasebook
 from ontoshelf.topics.terms.spelling import key_of
 from ontoshelf.topics.terms.termhood import Counts, Evidence
@@ -40,8 +40,8 @@ def tally(phrasebook: Phrasebook, texts: Iterable[Counted]) -> Tally:
     rows = [sparse.csr_array((0, len(keys)), dtype=np.int32)]
     uses = np.zeros((len(columns), len(USES)), np.int64)
     synonyms: dict[str, Counter[str]] = defaultdict(Counter)
-    size, remaining = 0, iter(texts)
-    while batch := list(islice(remaining, _BATCH)):
+    size = 0
+    for batch in batches(texts, _BATCH):
         rows.append(_rows(batch, columns, len(keys)))
         codes = np.concatenate([text.codes for text in batch])
         uses += np.bincount(codes, minlength=uses.size).reshape(uses.shape)
