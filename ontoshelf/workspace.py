@@ -23,6 +23,7 @@ from ontoshelf.progress import Progress
 from ontoshelf.selection.settings import SelectionSettings
 from ontoshelf.settings import Settings, template
 from ontoshelf.topics.settings import TopicSettings
+from ontoshelf.workers.settings import WorkerSettings
 
 if TYPE_CHECKING:
     from ontoshelf.accounts.accounts import Accounts
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from ontoshelf.recommend.recommender import Recommender
     from ontoshelf.selection.selection import Selection
     from ontoshelf.topics.topics import Topics
+    from ontoshelf.workers.workers import Workers
 
 RECORD = "ontoshelf.db"
 SETTINGS = "ontoshelf.toml"
@@ -48,6 +50,7 @@ SECTIONS = (
     GraphSettings,
     SelectionSettings,
     ServiceSettings,
+    WorkerSettings,
 )
 
 
@@ -91,6 +94,13 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         self.snapshots.close()
         self.db.close()
+
+    @cached_property
+    def workers(self) -> Workers:
+        """Local processes, or the Dask cluster that the settings name."""
+        from ontoshelf.workers.workers import Workers
+
+        return Workers(self.settings[WorkerSettings])
 
     @cached_property
     def catalog(self) -> Catalog:

@@ -1,0 +1,1 @@
+"""Runs work in other processes: on this machine, or on a Dask cluster."""
