@@ -1,8 +1,9 @@
 """A book, as a library holds it, a vendor offers it or an order names it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, make_dataclass
 from decimal import Decimal
 from enum import StrEnum
+from typing import Any
 
 
 class Kind(StrEnum):
@@ -57,6 +58,19 @@ class Book:
             if part and not _ends_with_part(title, part):
                 title += mark + part
         return title
+
+
+# A frozen dataclass takes ten times as long to make as a plain one. Where books are made by the
+# million, they are filled in as this twin, which has the same slots, and then given to `frozen`.
+Unfrozen: Any = make_dataclass(
+    "Unfrozen", [(f.name, f.type, field(default=f.default)) for f in fields(Book)], slots=True
+)
+
+
+def frozen(filled: Any) -> Book:
+    filled.__class__ = Book
+    book: Book = filled
+    return book
 
 
 def _ends_with_part(title: str, part: str) -> bool:

@@ -125,6 +125,10 @@ class Catalog:
         """In id order. Cancelled orders are among the orders, marked as such."""
         return store.stream(self._db, _kind(kind))
 
+    def fields(self, kind: Kind | str, *names: str) -> Iterator[tuple[Any, ...]]:
+        """As `books`, but only these fields of each, which is several times as fast."""
+        return store.fields(self._db, _kind(kind), names)
+
     def ids(self, kind: Kind | str) -> list[int]:
         rows = self._db.execute("SELECT id FROM books WHERE kind = ? ORDER BY id", (_kind(kind),))
         return [key for (key,) in rows]

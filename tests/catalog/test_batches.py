@@ -1,5 +1,10 @@
+import dataclasses
+from decimal import Decimal
+from operator import attrgetter
+
 import pytest
 
+from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError, NotFoundError
 
 A, B, C = ({"title": title, "price": "10"} for title in ("围城", "边城", "活着"))
@@ -101,3 +106,24 @@ def test_a_batch_is_tallied_once_and_again_when_it_loses_records(workspace, cata
     load("offers", A | {"vendor": "V"}, C | {"vendor": "V"})
     catalog.batches.keep_only("offers", [catalog.batches.all()[-1].id])
     assert [(b.books, b.vendors) for b in catalog.batches.all()] == [(1, ("W",)), (2, ("V",))]
+
+
+def test_a_stored_book_is_a_frozen_value(catalog, load):
+    load("offers", A | {"class": "I246.5;I24"}, vendor="V")
+    [book] = catalog.books("offers")
+    expected = Book(title="围城", id=1, classes=("I246.5", "I24"), vendor="V", price=Decimal(10))
+    assert book == expected and hash(book) == hash(expected)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        book.title = "边城"
+
+
+def test_fields_are_those_of_the_books(catalog, load):
+    load("holdings", C)
+    load("offers", *({"title": n, "price": n % 3, "subjects": "甲;乙"} for n in range(1100)))
+    names = [field.name for field in reversed(dataclasses.fields(Book))]
+    expected = list(map(attrgetter(*names), catalog.books("offers")))
+    assert len(expected) == 1100
+    assert repr(list(catalog.fields("offers", *names))) == repr(expected)
+    assert list(catalog.fields("holdings", "title")) == [("活着",)]
+    with pytest.raises(InputError, match="no field name"):
+        list(catalog.fields("offers", "name"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ontoshelf.catalog import description, isbn, money
-from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.book import Book, Kind, Unfrozen, frozen
 from ontoshelf.errors import InputError
 
 NOTHING = frozenset(
@@ -97,7 +97,7 @@ class Reading:
                     self.warn(row, name, f"{name}: {error}")
         if "bad_isbn" in fields:
             self.warn(row, "isbn", isbn.fault(fields["bad_isbn"]))
-        return Book(**fields)
+        return frozen(Unfrozen(**fields))
 
 
 def _isbns(text: str) -> dict[str, Any]:
