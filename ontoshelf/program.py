@@ -1,0 +1,18 @@
+"""Tells one state of this program from another."""
+
+import functools
+import hashlib
+from pathlib import Path
+
+
+@functools.cache
+def fingerprint() -> str:
+    """A digest of the source, since an install from git can change without its version.
+
+    It is the same on every system, whatever that does to line ends and the order of names.
+    """
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.rglob("*"), key=Path.as_posix):
+        if path.suffix in (".py", ".ttl", ".tsv"):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
