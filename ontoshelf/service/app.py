@@ -12,6 +12,7 @@ from ontoshelf.errors import OntoshelfError
 from ontoshelf.service import context, problems, reconcile, resolve, sparql
 from ontoshelf.service.api import openapi
 from ontoshelf.service.api.routing import IdConverter
+from ontoshelf.service.following import Follower
 from ontoshelf.service.jobs.runner import Jobs
 from ontoshelf.service.pages import failures, workbench
 from ontoshelf.service.security import access, headers, origins
@@ -37,7 +38,10 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Flask:
         EXPOSED=bool(settings.hosts or settings.proxy) or not origins.is_loopback(host),
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
     )
-    app.extensions.update(workspace=workspace, jobs=Jobs(workspace.folder))
+    app.extensions.update(
+        workspace=workspace, follower=Follower(workspace), jobs=Jobs(workspace.folder)
+    )
+    app.teardown_request(context.give_back)
     for check in (origins.check_host, origins.check_write, access.check_account):
         app.before_request(check)
     app.after_request(headers.add)
@@ -53,7 +57,7 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Flask:
 
 
 def healthz() -> Response:
-    latest = context.workspace().snapshots.latest()
+    latest = context.live().snapshots.latest()
     return jsonify(status="ok", snapshot=latest and latest.name)
 
 

@@ -1,6 +1,7 @@
 """Runs the application on waitress."""
 
 import logging
+from contextlib import closing
 from typing import Any
 
 from flask import Flask
@@ -25,15 +26,11 @@ def serve(workspace: Workspace, host: str = "127.0.0.1", port: int = 8000) -> No
                 "Run `ontoshelf accounts add NAME` first."
             )
         server = _listen(app, served.settings[ServiceSettings], host, port)
-        if served.snapshots.latest():
-            served.recommender.warm()
-        workspace.progress.finish()
-        name = f"[{host}]" if ":" in host else host
-        workspace.progress.note(f"Serving http://{name}:{port}/ . Stop with Ctrl+C.")
-        try:
+        with closing(app.extensions["jobs"]), app.extensions["follower"].watching():
+            workspace.progress.finish()
+            name = f"[{host}]" if ":" in host else host
+            workspace.progress.note(f"Serving http://{name}:{port}/ . Stop with Ctrl+C.")
             server.run()
-        finally:
-            app.extensions["jobs"].close()
 
 
 def _listen(app: Flask, settings: ServiceSettings, host: str, port: int) -> Any:

@@ -4,7 +4,7 @@ from flask import current_app, g, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from ontoshelf.service.context import settings, workspace
+from ontoshelf.service.context import live, settings
 
 COOKIE = "ontoshelf_session"
 OPEN_TO_ALL = ("static", "healthz", "account.sign_in", "account.choose_language")
@@ -43,7 +43,7 @@ def is_admitted() -> bool:
 
 def check_account() -> None:
     """A service that others can reach stays locked even if its last account is removed."""
-    accounts, secret = workspace().accounts, _bearer() or request.cookies.get(COOKIE)
+    accounts, secret = live().accounts, _bearer() or request.cookies.get(COOKIE)
     g.account = accounts.tokens.owner(secret) if secret else None
     g.is_admitted = g.account or not (_is_exposed() or accounts.exist())
     if not (is_admitted() or request.endpoint in OPEN_TO_ALL or is_public()):
