@@ -15,9 +15,12 @@ from pathlib import Path
 from ranking_cases import built
 
 from ontoshelf.indexing import from_holdings
+from ontoshelf.indexing.svm import Trainer
 from ontoshelf.progress import Progress
 from ontoshelf.recommend.suggest import Suggester
 from ontoshelf.text.segment import tokens
+from ontoshelf.workers.settings import WorkerSettings
+from ontoshelf.workers.workers import Workers
 
 CASES = {"zh-class": "classes", "en-heading": "headings"}
 BACKENDS = {
@@ -40,7 +43,8 @@ def ours(workspace, vocabulary, folder):
     """From the stored records to saved classifiers; then from records to ten labels each."""
     index, offers = workspace.recommender.index, list(workspace.catalog.books("offers"))
     holdings = workspace.catalog.books("holdings")
-    training = timed(lambda: from_holdings.learn(folder, holdings, index.subjects, Progress()))
+    trainer = Trainer(Workers(WorkerSettings(processes=1)), Progress())
+    training = timed(lambda: from_holdings.learn(folder, holdings, index.subjects, trainer))
     labelling = timed(lambda: list(Suggester(index).suggest(offers, vocabulary)))
     return training, len(offers) / labelling
 

@@ -15,7 +15,7 @@ from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotReadyError
-from ontoshelf.files import new_folder
+from ontoshelf.files import new_folder, replacing
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.pipeline.snapshots import SOURCES, Snapshots
@@ -65,7 +65,7 @@ class Workspace:
             )
         self.progress = progress or Progress()
         self.settings = Settings(self.folder / SETTINGS, SECTIONS)
-        self.db = Database(self.folder / RECORD)
+        self.db = Database(self.folder / RECORD, self.progress)
         self.snapshots = Snapshots(self.folder / "snapshots")
 
     @classmethod
@@ -74,7 +74,8 @@ class Workspace:
         path = Path(folder)
         path.mkdir(parents=True, exist_ok=True)
         if not (path / SETTINGS).exists():
-            (path / SETTINGS).write_text(template(SECTIONS), "utf-8")
+            with replacing(path / SETTINGS) as draft:
+                draft.write_text(template(SECTIONS), "utf-8")
         Database(path / RECORD).close()
         return cls(path, progress)
 
@@ -126,17 +127,15 @@ class Workspace:
     def topics(self) -> Topics:
         from ontoshelf.topics.topics import Topics
 
-        return Topics(
-            self.db, self.pages, self.catalog, self.settings[TopicSettings], self.progress
-        )
+        settings = self.settings[TopicSettings]
+        return Topics(self.db, self.pages, self.catalog, self.workers, settings, self.progress)
 
     @cached_property
     def ontology(self) -> Ontology:
         from ontoshelf.ontology.ontology import Ontology
 
-        return Ontology(
-            self.db, self.snapshots.ontology_folder, self.settings[OntologySettings], self.progress
-        )
+        built, settings = self.snapshots.ontology_folder, self.settings[OntologySettings]
+        return Ontology(self.db, built, self.workers, settings, self.progress)
 
     @property
     def graph(self) -> Graph:
@@ -168,7 +167,7 @@ class Workspace:
     def evaluation(self) -> Evaluation:
         from ontoshelf.recommend.evaluation import Evaluation
 
-        return Evaluation(self.recommender, self.catalog, self.progress)
+        return Evaluation(self.recommender, self.catalog, self.workers, self.progress)
 
     @cached_property
     def feedback(self) -> Feedback:
@@ -206,4 +205,5 @@ class Workspace:
         from ontoshelf.pipeline.build import Build
 
         sources = (self.catalog, self.pages, self.topics, self.ontology)
-        return Build(self.db, *sources, self.snapshots, self.settings, self.progress).run(full=full)
+        means = (self.snapshots, self.workers, self.settings, self.progress)
+        return Build(self.db, *sources, *means).run(full=full)

@@ -27,6 +27,20 @@ def find(ordered: Array, wanted: Array) -> tuple[Array, Array]:
     return found, places[found]
 
 
+def firsts(ordered: Array) -> Array:
+    """A mask of the first among each run of equal values."""
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return first
+
+
+def runs(starts: Array, lengths: Array) -> Array:
+    """The numbers from each start on, as many as its length, end to end."""
+    numbers = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
 def best(scores: Array, count: int) -> Array:
     """The places of the highest scores above zero, highest first, and earliest among equals."""
     places = np.flatnonzero(scores > 0)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ontoshelf.batching import batches
 from ontoshelf.catalog.book import Book
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.catalogued import Catalogued
@@ -20,6 +21,7 @@ from ontoshelf.indexing.subjects import Subjects
 IN_TITLE, IN_SUMMARY = 0.75, 0.4
 SUREST_GUESS = 0.95  # a cataloguer's 1.0 outranks every guess
 GUESSES, FAINTEST = 60, 0.002  # kept for each offer: ranking needs the tail
+BATCH = 1000  # books, whose chances of every subject are in memory at once
 
 
 class Source(StrEnum):
@@ -52,9 +54,9 @@ class Teachers:
             for source, found in self.classifiers.items()
         }
 
-    def entries(self, source: Source, chances: Array, most: int, floor: float) -> Entries:
+    def entries(self, source: Source, chances: Array, floor: float) -> Entries:
         """Each row's likeliest subjects."""
-        most = min(most, chances.shape[1])
+        most = min(GUESSES, chances.shape[1])
         columns = np.argpartition(-chances, most - 1, axis=1)[:, :most]
         values = np.take_along_axis(chances, columns, axis=1).ravel() * SUREST_GUESS
         rows = np.repeat(np.arange(len(chances)), most)
@@ -86,22 +88,19 @@ class Assigner:
     def _mentions(self) -> Mentions:
         return Mentions(self._subjects)
 
+    def __reduce__(self) -> tuple[type, tuple[Subjects, Teachers]]:
+        """A worker makes its own look-up tables."""
+        return Assigner, (self._subjects, self._teachers)
+
     def assign(self, books: Sequence[Book], thorough: bool) -> dict[Source, Entries]:
-        """All that can be told from each book alone. `thorough` is for books to be ranked."""
-        found = {
+        """`thorough` is for books to be ranked."""
+        return {
             Source.CATALOGUED: self._by_catalogue(books),
             Source.MENTIONED: self._by_mention(books, thorough),
+            Source.CLASSES: self._by_holdings(books, Source.CLASSES, thorough),
+            Source.HEADINGS: self._by_holdings(books, Source.HEADINGS, thorough),
+            Source.PAGES: self._by_pages(books if thorough else []),
         }
-        for source in self._teachers.classifiers.keys() - {Source.PAGES}:
-            found[source] = self._by_holdings(books, source, thorough)
-        return found
-
-    def by_pages(self, texts: Sequence[str]) -> Entries:
-        """From all the offers at once, since alike ones pool their evidence."""
-        classifier = self._teachers.classifiers.get(Source.PAGES)
-        if not classifier or not texts:
-            return Entries.of([])
-        return self._teachers.entries(Source.PAGES, pooled(texts, classifier), GUESSES, FAINTEST)
 
     def _by_catalogue(self, books: Sequence[Book]) -> Entries:
         known = self._catalogued
@@ -121,9 +120,19 @@ class Assigner:
         return Entries.of(found)
 
     def _by_holdings(self, books: Sequence[Book], source: Source, thorough: bool) -> Entries:
-        rows = [row for row, book in enumerate(books) if uncatalogued(book, source)]
-        if not rows:
+        if not (classifier := self._teachers.classifiers.get(source)):
             return Entries.of([])
-        chances = self._teachers.classifiers[source].chances(fields([books[row] for row in rows]))
-        floor = FAINTEST if thorough else 0.2
-        return self._teachers.entries(source, chances, GUESSES, floor).moved(np.array(rows))
+        found, floor = [], FAINTEST if thorough else 0.2
+        lacking = (row for row, book in enumerate(books) if uncatalogued(book, source))
+        for rows in batches(lacking, BATCH):
+            chances = classifier.chances(fields([books[row] for row in rows]))
+            found.append(self._teachers.entries(source, chances, floor).moved(np.array(rows)))
+        return Entries.join(found)
+
+    def _by_pages(self, books: Sequence[Book]) -> Entries:
+        """From all the books at once, since alike ones pool their evidence."""
+        classifier = self._teachers.classifiers.get(Source.PAGES)
+        if not classifier or not books:
+            return Entries.of([])
+        texts = [f"{book.full_title} / {book.summary[:SUMMARY_LENGTH]}" for book in books]
+        return self._teachers.entries(Source.PAGES, pooled(texts, classifier), FAINTEST)

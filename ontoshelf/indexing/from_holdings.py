@@ -11,14 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from ontoshelf.catalog.book import Book
-from ontoshelf.indexing import svm
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.catalogued import Catalogued
 from ontoshelf.indexing.classifier import Classifier
 from ontoshelf.indexing.fields import fields, text_fields
 from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.indexing.svm import Trainer
 from ontoshelf.indexing.vectors import Vectorizer, unit_rows
-from ontoshelf.progress import Progress
 
 MOST_BOOKS = 150_000
 FEWEST_EXAMPLES = 3
@@ -34,29 +33,28 @@ class Taught:
     headings: int
 
 
-def learn(folder: Path, holdings: Iterable[Book], subjects: Subjects, progress: Progress) -> Taught:
+def learn(folder: Path, holdings: Iterable[Book], subjects: Subjects, trainer: Trainer) -> Taught:
     catalogued = Catalogued(subjects)
     books = sample(book for book in holdings if book.classes or book.subjects)
-    classes = _learn_classes(books, catalogued, progress)
-    headings = _learn_headings(books, catalogued, progress)
+    classes = _learn_classes(books, catalogued, trainer)
+    headings = _learn_headings(books, catalogued, trainer)
     for name, classifier in (("classes", classes), ("headings", headings)):
         if classifier:
             classifier.save(folder / name)
     return Taught(*(len(found.iris) if found else 0 for found in (classes, headings)))
 
 
-def _learn_classes(books: list[Book], known: Catalogued, progress: Progress) -> Classifier | None:
+def _learn_classes(books: list[Book], known: Catalogued, trainer: Trainer) -> Classifier | None:
     books = [book for book in books if known.classes(book)]
     examples = _examples([known.lineage(known.classes(book)[0]) for book in books])
     if not examples:
         return None
-    progress.start("Learning classes from the holdings", len(examples))
     classes = sorted(set(known.by_number.values()))
     captions = text_fields([known.subjects[number].label for number in classes])
     described = fields(_hiding(books, "classes", sometimes="subjects"))
     vectorizer = Vectorizer.fit(described, captions)
-    vectors = vectorizer.transform(described)
-    weights, biases = svm.train(vectors, list(examples.values()), progress, CLASS_COST)
+    step, vectors = "Learning classes from the holdings", vectorizer.transform(described)
+    weights, biases = trainer.train(step, vectors, list(examples.values()), CLASS_COST)
     columns = {number: column for column, number in enumerate(examples)}
     lineages = [[columns[n] for n in known.lineage(number) if n in columns] for number in classes]
     weights += CAPTIONS * _caption_weights(vectorizer.transform(captions), lineages, len(columns))
@@ -65,15 +63,15 @@ def _learn_classes(books: list[Book], known: Catalogued, progress: Progress) -> 
     return Classifier(*_columns(examples, known.subjects), parents, vectorizer, weights, biases)
 
 
-def _learn_headings(books: list[Book], known: Catalogued, progress: Progress) -> Classifier | None:
+def _learn_headings(books: list[Book], known: Catalogued, trainer: Trainer) -> Classifier | None:
     books = [book for book in books if book.subjects]
     examples = _examples([known.headings(book) for book in books])
     if not examples:
         return None
-    progress.start("Learning headings from the holdings", len(examples))
     described = fields(_hiding(books, "subjects", sometimes="classes"))
     vectorizer = Vectorizer.fit(described)
-    weights, biases = svm.train(vectorizer.transform(described), list(examples.values()), progress)
+    step, vectors = "Learning headings from the holdings", vectorizer.transform(described)
+    weights, biases = trainer.train(step, vectors, list(examples.values()))
     no_tree = np.empty(0, int)
     return Classifier(*_columns(examples, known.subjects), no_tree, vectorizer, weights, biases)
 

@@ -11,13 +11,12 @@ import numpy as np
 
 from ontoshelf.crawler.page import Page
 from ontoshelf.crawler.pages import Pages
-from ontoshelf.indexing import svm
 from ontoshelf.indexing.classifier import Classifier
 from ontoshelf.indexing.fields import text_fields
 from ontoshelf.indexing.mentions import Mentions
 from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.indexing.svm import Trainer
 from ontoshelf.indexing.vectors import Vectorizer
-from ontoshelf.progress import Progress
 from ontoshelf.text.segment import sentences
 
 MOST_PAGES, MOST_SUBJECTS, MOST_SENTENCES = 5000, 300, 200  # the last, for each subject
@@ -32,17 +31,17 @@ class Taught:
     sentences: int
 
 
-def learn(folder: Path, pages: Pages, subjects: Subjects, progress: Progress) -> Taught:
+def learn(folder: Path, pages: Pages, subjects: Subjects, trainer: Trainer) -> Taught:
     sample = list(islice(pages.all(), 0, None, math.ceil(pages.count() / MOST_PAGES) or 1))
     lessons = _lessons(sample, subjects) if sample else {}
     if len(lessons) < 2:  # subjects are learned by how they differ
         return Taught(0, 0)
-    progress.start("Learning subjects from the pages", len(lessons))
     described = text_fields([sentence for lesson in lessons.values() for sentence in lesson])
     ends = np.cumsum([len(lesson) for lesson in lessons.values()])
     vectorizer = Vectorizer.fit(described)
     examples = np.split(np.arange(ends[-1]), ends[:-1])
-    weights, biases = svm.train(vectorizer.transform(described), examples, progress)
+    step, vectors = "Learning subjects from the pages", vectorizer.transform(described)
+    weights, biases = trainer.train(step, vectors, examples)
     iris = np.array([subjects[number].iri for number in lessons])
     Classifier(iris, np.diff(ends, prepend=0), np.empty(0, int), vectorizer, weights, biases).save(
         folder

@@ -17,6 +17,8 @@ from ontoshelf.indexing.shelf import Shelf
 from ontoshelf.indexing.subjects import Subjects
 from ontoshelf.indexing.vectors import idf
 
+SAMPLE = "sample"  # a shelf within that of the holdings, if they are many
+
 
 class Index:
     def __init__(self, folder: Path) -> None:
@@ -27,6 +29,8 @@ class Index:
         self.offers = Shelf(folder / Kind.OFFERS)
         self.holdings = Shelf(folder / Kind.HOLDINGS)
         self.shelves = (self.offers, self.holdings)
+        sample = folder / Kind.HOLDINGS / SAMPLE
+        self.held_sample = Shelf(sample) if sample.exists() else self.holdings
 
     def shelf(self, kind: str) -> Shelf:
         if kind not in (Kind.OFFERS, Kind.HOLDINGS):

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ontoshelf.batching import batches
 from ontoshelf.indexing import neighbours
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.classifier import Classifier
@@ -19,17 +18,13 @@ from ontoshelf.indexing.vectors import Vectorizer, unit_rows
 FIRST_SHARE, SECOND_SHARE = 0.7, 0.9  # of a book's evidence that comes from its neighbours
 OWN_WORDS = 0.5
 NO_SUBJECT = 0.01  # the rival that wins when the pages teach nothing like the book
-MOST_FOR_VOCABULARY, BATCH = 50_000, 5000
 
 
 def pooled(texts: Sequence[str], classifier: Classifier) -> Array:
     """A row for each book, with its chance of each subject."""
-    vectorizer = Vectorizer.fit(text_fields(texts[:: 1 + len(texts) // MOST_FOR_VOCABULARY]))
-    scores, rows = [], []
-    for described in map(text_fields, batches(texts, BATCH)):
-        scores.append(classifier.evidence(described))
-        rows.append(unit_rows(vectorizer.transform(described)))
-    evidence, vectors = _centred(np.vstack(scores)), sparse.vstack(rows, format="csr")
+    described = text_fields(texts)
+    evidence = _centred(classifier.evidence(described))
+    vectors = unit_rows(Vectorizer.fit(described).transform(described))
     graph = neighbours.nearest(vectors)
     echo = _likeness(vectors, compete(neighbours.spread(evidence, graph, FIRST_SHARE)))
     evidence += OWN_WORDS * (echo * (evidence.std() / (echo.std() or 1)) - evidence)

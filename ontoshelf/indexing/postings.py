@@ -46,9 +46,7 @@ class Entries:
     def strongest(self) -> "Entries":
         """One entry for each key and row: that with the highest value."""
         ordered = self.where(np.lexsort((-self.values, self.keys, self.rows)))
-        first = np.ones(len(ordered.keys), bool)
-        first[1:] = (np.diff(ordered.keys) != 0) | (np.diff(ordered.rows) != 0)
-        return ordered.where(first)
+        return ordered.where(arrays.firsts(ordered.keys) | arrays.firsts(ordered.rows))
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,27 @@ class Postings:
     def of(cls, *parts: Entries) -> Self:
         entries = Entries.join(parts)
         entries = entries.where(np.argsort(entries.keys, kind="stable"))
-        keys, starts = np.unique(entries.keys, return_index=True)
-        return cls(keys, np.append(starts, len(entries.keys)), entries.rows, entries.values)
+        starts = np.flatnonzero(arrays.firsts(entries.keys))
+        ends = np.append(starts, len(entries.keys))
+        return cls(entries.keys[starts], ends, entries.rows, entries.values)
+
+    @classmethod
+    def merged(cls, parts: Sequence["Postings"], rows: Sequence[Array]) -> Self:
+        """With row i of part p renumbered as `rows[p][i]`. No entry is sorted again."""
+        keys = np.sort(np.concatenate([part.keys for part in parts]))
+        keys = keys[arrays.firsts(keys)]
+        places = [np.searchsorted(keys, part.keys) for part in parts]
+        starts = np.zeros(len(keys) + 1, np.int64)
+        for part, at in zip(parts, places, strict=True):
+            starts[at + 1] += np.diff(part.starts)
+        free = np.cumsum(starts, out=starts).copy()
+        merged = cls(keys, starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
+        for part, at, renumbered in zip(parts, places, rows, strict=True):
+            lengths = np.diff(part.starts)
+            spots = arrays.runs(free[at], lengths)
+            merged.rows[spots], merged.values[spots] = renumbered[part.rows], part.values
+            free[at] += lengths
+        return merged
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -71,6 +88,19 @@ class Postings:
 
     def save(self, folder: Path) -> None:
         arrays.save(folder, **vars(self))
+
+    def only(self, kept: Array) -> "Postings":
+        """With the rows that a mask keeps, numbered afresh."""
+        staying = kept[self.rows]
+        lengths = np.add.reduceat(staying, self.starts[:-1], dtype=np.int64)
+        rows = (np.cumsum(kept, dtype=np.int32) - 1)[self.rows[staying]]
+        starts = np.cumsum(np.r_[0, lengths[lengths > 0]])
+        return Postings(self.keys[lengths > 0], starts, rows, self.values[staying])
+
+    def at_least(self, floor: float) -> Entries:
+        spots = np.flatnonzero(self.values >= floor)
+        keys = self.keys[np.searchsorted(self.starts, spots, "right") - 1]
+        return Entries(keys, self.rows[spots], self.values[spots])
 
     def transposed(self) -> "Postings":
         """For each row, its keys, which must be small numbers."""
@@ -88,7 +118,7 @@ class Postings:
         """The entries of `keys`. Each is keyed by its place in `keys`."""
         found, places = arrays.find(self.keys, keys.astype(np.uint64))
         starts, lengths = self.starts[places], self.starts[places + 1] - self.starts[places]
-        spots = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+        spots = arrays.runs(starts, lengths)
         return Entries(
             np.repeat(np.flatnonzero(found), lengths), self.rows[spots], self.values[spots]
         )

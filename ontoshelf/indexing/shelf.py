@@ -1,6 +1,5 @@
 """The index of one kind of book. A new vendor list leaves that of the holdings alone."""
 
-import json
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -12,33 +11,25 @@ from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.assigning import Source
 from ontoshelf.indexing.keys import key_of
 from ontoshelf.indexing.postings import Postings
+from ontoshelf.indexing.section import Section
 from ontoshelf.indexing.words import Whole, whole_name
-
-NAMES = "names.json"
 
 
 class Shelf:
     """Books are rows, in the order of their ids."""
 
     def __init__(self, folder: Path) -> None:
-        self.columns = arrays.load(folder)
+        section = Section.load(folder)
+        self.columns, self.names = section.columns, section.names
         self.ids = self.columns["id"]
-        self.revision = str(self.columns["revision"][0])
-        self.words = Postings.load(folder / "words")
-        self._wholes = Postings.load(folder / "wholes")
-        self.classes = Postings.load(folder / "class_numbers")  # by the key of a class number
-        self.subjects = {source: Postings.load(folder / source) for source in Source}
+        self.revision = str(arrays.load(folder)["revision"][0])
+        self.words, self._wholes = section.tables["words"], section.tables["wholes"]
+        self.classes = section.tables["class_numbers"]  # by the key of a class number
+        self.subjects = {source: section.tables[source] for source in Source}
         self.assigned = Postings.load(folder / "assigned")  # by row: its surer subjects
-        self._names = (folder / NAMES).read_bytes()
 
     def __len__(self) -> int:
         return len(self.ids)
-
-    @cached_property
-    def names(self) -> dict[str, list[str]]:
-        """Publishers, vendors, languages and classes. Their columns hold places in these."""
-        names: dict[str, list[str]] = json.loads(self._names)
-        return names
 
     @cached_property
     def classes_by_row(self) -> Postings:

@@ -4,42 +4,54 @@ Only examples near the margin shape an SVM. So each is fitted on its own example
 most like them, then again with those that it still gets wrong.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
 from scipy import sparse
 
 from ontoshelf.batching import batches
 from ontoshelf.indexing.arrays import Array, best
 from ontoshelf.progress import Progress
+from ontoshelf.workers.workers import Workers
 
 COST = 0.4  # of an error, against simpler weights
 RIVALS, FEWEST_RIVALS = 8, 150  # for each example; and in all
 MOST_EXAMPLES = 3000
 SMALLEST_WEIGHT = 0.02
-SUBJECTS_A_TASK = 150
+SUBJECTS_A_TASK = 75
 
 
-def train(
-    vectors: sparse.csr_array, examples: list[Array], progress: Progress, cost: float = COST
-) -> tuple[sparse.csr_array, Array]:
-    """The weights, a column for each subject, and the biases. `examples` are rows of `vectors`."""
-    tasks = list(batches(examples, SUBJECTS_A_TASK))
-    # Processes, since liblinear's threads would share one random generator.
-    workers = Parallel(min(cpu_count(), 8, len(tasks) // 3 or 1), return_as="generator")
-    weights, biases = [], []
-    for fitted in workers(delayed(_fit_all)(vectors, task, cost) for task in tasks):
-        weights += [row for row, _ in fitted]
-        biases += [bias for _, bias in fitted]
-        progress.advance(len(fitted))
-    return sparse.vstack(weights).T.tocsr(), np.array(biases, np.float32)
+@dataclass(frozen=True)
+class Trainer:
+    workers: Workers
+    progress: Progress
+
+    def train(
+        self, step: str, vectors: sparse.csr_array, examples: list[Array], cost: float = COST
+    ) -> tuple[sparse.csr_array, Array]:
+        """The weights, a column for each subject, and the biases. `examples` are rows."""
+        self.progress.start(step, len(examples))
+        weights, biases = [], []
+        for fitted in self.workers.map(_Fitter(vectors, cost), batches(examples, SUBJECTS_A_TASK)):
+            weights += [row for row, _ in fitted]
+            biases += [bias for _, bias in fitted]
+            self.progress.advance(len(fitted))
+        return sparse.vstack(weights).T.tocsr(), np.array(biases, np.float32)
 
 
-def _fit_all(
-    vectors: sparse.csr_array, task: list[Array], cost: float
-) -> list[tuple[sparse.csr_array, float]]:
-    vectors = vectors.astype(np.float64)
-    by_key = vectors.T.tocsr()
-    return [_fit(vectors, by_key, own, cost) for own in task]
+@dataclass
+class _Fitter:
+    vectors: sparse.csr_array
+    cost: float
+
+    def __call__(self, examples: list[Array]) -> list[tuple[sparse.csr_array, float]]:
+        return [_fit(*self._tables, own, self.cost) for own in examples]
+
+    @cached_property
+    def _tables(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        vectors = self.vectors.astype(np.float64)
+        return vectors, vectors.T.tocsr()
 
 
 def _fit(

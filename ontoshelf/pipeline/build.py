@@ -27,6 +27,7 @@ from ontoshelf.progress import Progress
 from ontoshelf.settings import Settings
 from ontoshelf.topics.settings import TopicSettings
 from ontoshelf.topics.topics import Topics
+from ontoshelf.workers.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Build:
     topics: Topics
     ontology: Ontology
     snapshots: Snapshots
+    workers: Workers
     settings: Settings
     progress: Progress
 
@@ -73,14 +75,16 @@ class Build:
         ontology = stages.run("ontology", sources, partial(self._ontology, full=full))
         subjects = stages.run("subjects", (ontology, self.settings[GraphSettings]), self._subjects)
 
-        index = IndexStages(stages.draft / "index", self.catalog, self.pages, self.progress)
+        inputs = (self.catalog, self.pages, self.workers, self.progress)
+        index = IndexStages(stages.draft / "index", stages.previous, *inputs)
         graph = partial(Graph, stages.draft / "subjects", self.settings[GraphSettings])
         stages.run("index/subjects", (subjects,), lambda folder: write_labels(folder, graph()))
         # Classes and headings come from the holdings and the schemes, whatever the pages say.
         stages.run("index/from_holdings", (holdings, stated, learning), index.from_holdings)
         stages.run("index/from_pages", (ontology, index.has_books), index.from_pages)
-        stages.run("index/holdings", (subjects,), partial(index.shelve, Kind.HOLDINGS, holdings))
-        stages.run("index/offers", (subjects, offers), partial(index.shelve, Kind.OFFERS, offers))
+        for kind in (Kind.HOLDINGS, Kind.OFFERS):
+            shelve = partial(index.shelve, kind, tokens[kind], subjects)
+            stages.run(f"index/{kind}", (subjects, tokens[kind]), shelve)
         stages.run("graph", (subjects, offers), self._graph)
 
     def _ontology(self, folder: Path, full: bool) -> object:

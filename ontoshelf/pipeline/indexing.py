@@ -9,9 +9,12 @@ from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.indexing import from_holdings, from_pages
 from ontoshelf.indexing.assigning import Assigner, Teachers
-from ontoshelf.indexing.shelving import write_shelf
+from ontoshelf.indexing.indexer import Indexer
+from ontoshelf.indexing.shelving import Origin, write_shelf
 from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.indexing.svm import Trainer
 from ontoshelf.progress import Progress
+from ontoshelf.workers.workers import Workers
 
 
 @dataclass
@@ -19,8 +22,10 @@ class IndexStages:
     """What several stages share is loaded once, and only if one of them runs."""
 
     folder: Path
+    earlier: Path | None  # the snapshot whose work may be taken over
     catalog: Catalog
     pages: Pages
+    workers: Workers
     progress: Progress
 
     @cached_property
@@ -35,18 +40,24 @@ class IndexStages:
     def _assigner(self) -> Assigner:
         return Assigner(self._subjects, Teachers(self.folder, self._subjects))
 
+    @property
+    def _trainer(self) -> Trainer:
+        return Trainer(self.workers, self.progress)
+
     def from_holdings(self, folder: Path) -> object:
         holdings = self.catalog.books(Kind.HOLDINGS)
-        return from_holdings.learn(folder, holdings, self._subjects, self.progress)
+        return from_holdings.learn(folder, holdings, self._subjects, self._trainer)
 
     def from_pages(self, folder: Path) -> object:
         if not self.has_books:
             return None
-        return from_pages.learn(folder, self.pages, self._subjects, self.progress)
+        return from_pages.learn(folder, self.pages, self._subjects, self._trainer)
 
-    def shelve(self, kind: Kind, revision: str, folder: Path) -> object:
+    def shelve(self, kind: Kind, revision: str, teaching: str, folder: Path) -> object:
         count = self.catalog.count(kind)
         books = self.progress.track(
             f"Assigning subjects to the {kind}", self.catalog.books(kind), count
         )
-        return write_shelf(folder, books, self._assigner, kind is Kind.OFFERS, revision)
+        origin = Origin(revision, teaching, self.earlier and self.earlier / "index" / kind)
+        indexer = Indexer(self._assigner, offered=kind is Kind.OFFERS)
+        return write_shelf(folder, books, indexer, self.workers, origin)

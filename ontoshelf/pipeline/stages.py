@@ -27,7 +27,7 @@ class Stages:
     def __init__(self, draft: Path, previous: Path | None) -> None:
         self.draft = draft
         self.done: list[Stage] = []
-        self._previous = previous
+        self.previous = previous
         self._before = {stage.name: stage for stage in read_manifest(previous)} if previous else {}
 
     def run(self, name: str, inputs: tuple[object, ...], write: Callable[[Path], Any]) -> str:
@@ -35,8 +35,8 @@ class Stages:
         key = hashlib.sha256(repr((_program(), inputs)).encode()).hexdigest()
         folder, before = self.draft / name, self._before.get(name)
         start = time.perf_counter()
-        if self._previous and before and before.key == key:
-            shutil.copytree(self._previous / name, folder, copy_function=_link)
+        if self.previous and before and before.key == key:
+            shutil.copytree(self.previous / name, folder, copy_function=_link)
             reused, report = True, before.report
         else:
             folder.mkdir(parents=True)

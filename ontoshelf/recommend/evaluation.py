@@ -22,6 +22,7 @@ from ontoshelf.recommend.judgements import read_judgements
 from ontoshelf.recommend.query import Query
 from ontoshelf.recommend.ranking import Ranking
 from ontoshelf.recommend.recommender import Recommender
+from ontoshelf.workers.workers import Workers
 
 File = str | os.PathLike[str]
 
@@ -40,9 +41,12 @@ class Score:
 class Evaluation:
     """Feedback is left out, since it may come from the very judgements that are scored."""
 
-    def __init__(self, recommender: Recommender, catalog: Catalog, progress: Progress) -> None:
+    def __init__(
+        self, recommender: Recommender, catalog: Catalog, workers: Workers, progress: Progress
+    ) -> None:
         self._recommender = recommender
         self._catalog = catalog
+        self._workers = workers
         self._progress = progress
 
     def against(self, judgements: File, ablate: bool = False) -> list[Score]:
@@ -56,7 +60,7 @@ class Evaluation:
         self._recommender.require_current()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             folder, built = Path(name), self._recommender.index.folder
-            relevant = hold_out(folder, built, self._catalog, self._progress)
+            relevant = hold_out(folder, built, self._catalog, self._workers, self._progress)
             return self._compare(Index(folder), relevant, ablate)
 
     def _compare(self, index: Index, relevant: dict[str, set[int]], ablate: bool) -> list[Score]:

@@ -12,17 +12,20 @@ from ontoshelf.errors import NotReadyError
 from ontoshelf.indexing import from_holdings
 from ontoshelf.indexing.assigning import Assigner, Teachers
 from ontoshelf.indexing.catalogued import Catalogued
-from ontoshelf.indexing.shelving import write_shelf
+from ontoshelf.indexing.indexer import Indexer
+from ontoshelf.indexing.shelving import Origin, write_shelf
 from ontoshelf.indexing.subjects import Subjects
+from ontoshelf.indexing.svm import Trainer
 from ontoshelf.progress import Progress
 from ontoshelf.text.folding import fold
+from ontoshelf.workers.workers import Workers
 
 ONE_IN = 5
 FEWEST_BOOKS, MOST_QUERIES = 5, 200
 
 
 def hold_out(
-    folder: Path, built: Path, catalog: Catalog, progress: Progress
+    folder: Path, built: Path, catalog: Catalog, workers: Workers, progress: Progress
 ) -> dict[str, set[int]]:
     """Writes the index to `folder`. Returns the hidden books of each subject, by its label."""
     for unchanged in ("subjects", "from_pages"):
@@ -36,12 +39,13 @@ def hold_out(
         raise NotReadyError(
             "Too few holdings have classes or headings to hold some out. Give a file of judgements."
         )
-    from_holdings.learn(folder / "from_holdings", shown, subjects, progress)
+    from_holdings.learn(folder / "from_holdings", shown, subjects, Trainer(workers, progress))
     assigner = Assigner(subjects, Teachers(folder, subjects))
     bare = (dataclasses.replace(book, classes=(), subjects=()) for book in hidden)
     progress.start("Assigning subjects")
-    write_shelf(folder / Kind.HOLDINGS, shown, assigner, offered=False)
-    write_shelf(folder / Kind.OFFERS, bare, assigner, offered=True)
+    for kind, some in ((Kind.HOLDINGS, shown), (Kind.OFFERS, bare)):
+        indexer = Indexer(assigner, offered=kind is Kind.OFFERS)
+        write_shelf(folder / kind, some, indexer, workers, Origin())
     return judgements
 
 

@@ -9,6 +9,7 @@ from ontoshelf.indexing.pooling import NO_SUBJECT, compete
 from ontoshelf.indexing.tree import Tree
 from ontoshelf.indexing.vectors import Vectorizer
 from ontoshelf.progress import Progress
+from ontoshelf.workers.workers import Workers
 
 TREE = Tree(np.array([2, 2, -1, -1, 0]))  # 2 has the children 0 and 1, and 0 has 4
 
@@ -56,6 +57,7 @@ def test_an_svm_learns_each_subject_and_survives_one_that_has_every_example():
     texts = ["电池材料", "电池回收", "电池安全", "湿地植物", "湿地鸟类", "湿地保护"]
     vectorizer = Vectorizer.fit(text_fields(texts))
     examples = [np.arange(3), np.arange(3, 6), np.arange(6)]
-    weights, _ = svm.train(vectorizer.transform(text_fields(texts)), examples, Progress())
+    trainer = svm.Trainer(Workers(), Progress())
+    weights, _ = trainer.train("", vectorizer.transform(text_fields(texts)), examples)
     scores = (vectorizer.transform(text_fields(["固态电池", "湿地修复"])) @ weights).toarray()
     assert np.sign(scores).tolist() == [[1, -1, 0], [-1, 1, 0]]

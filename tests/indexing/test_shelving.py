@@ -1,0 +1,75 @@
+import csv
+
+import numpy as np
+import pytest
+
+from ontoshelf.catalog.book import Book
+from ontoshelf.indexing import blocks, shelving
+from ontoshelf.indexing.indexer import Indexer
+from ontoshelf.indexing.section import Section
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(blocks, "SPAN", 40)
+    monkeypatch.setattr(blocks, "FEWEST", 30)
+
+
+def cut(ids):
+    found = blocks.blocks(Book(title="", id=id) for id in ids)
+    return [(block[0].id, block[-1].id) for block in found]
+
+
+def test_blocks_end_with_a_span_of_ids_and_none_is_small():
+    assert cut(range(15, 170)) == [(15, 79), (80, 119), (120, 169)]
+    assert cut(range(15, 200)) == [(15, 79), (80, 119), (120, 159), (160, 199)]
+    assert cut([3, 900]) == [(3, 900)]
+    assert cut([]) == []
+
+
+def test_removing_early_books_moves_no_later_cut():
+    assert cut([*range(20), *range(50, 200)])[-2:] == cut(range(200))[-2:]
+
+
+def contents(workspace):
+    """Each entry and each book's facets, whatever the order in which they are stored."""
+    section = Section.load(workspace.snapshots.part("index/offers"))
+    tables = {
+        name: sorted(zip(*(c.tolist() for c in vars(table.at_least(0)).values()), strict=True))
+        for name, table in section.tables.items()
+    }
+    facets = {name: np.array(names)[section.columns[name]] for name, names in section.names.items()}
+    return tables, {name: list(map(str, c)) for name, c in (section.columns | facets).items()}
+
+
+def add_list(workspace, name, rows):
+    with (path := workspace.folder / name).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "title", "publisher", "price"), *rows])
+    return workspace.catalog.import_file("offers", path)
+
+
+def test_an_index_that_took_blocks_over_equals_one_written_afresh(demo, monkeypatch):
+    add_list(demo, "a.csv", [(n, f"储能电池第{n}讲", f"社{n % 7}", 30 + n) for n in range(130)])
+    demo.build()
+    indexed, index = [], Indexer.__call__
+    monkeypatch.setattr(Indexer, "__call__", lambda *a: indexed.extend(a[1][0]) or index(*a))
+    add_list(demo, "a.csv", [(3, "储能电池第3讲", "另一社", 99), ("x", "潮汐发电", "海洋社", 50)])
+    demo.build()
+    assert 0 < len(indexed) < demo.catalog.count("offers") - 40
+    taken_over = contents(demo)
+    assert demo.recommender.recommend("潮汐发电").results[0].publisher == "海洋社"
+
+    demo.snapshots.close()
+    (demo.snapshots.folder / "current").unlink()
+    demo.build()
+    assert taken_over == contents(demo)
+
+
+def test_many_holdings_are_sampled_for_voting_and_all_can_be_found(demo, monkeypatch):
+    monkeypatch.setattr(shelving, "SAMPLED", 50)
+    demo.build(full=True)
+    index = demo.recommender.index
+    assert len(index.held_sample) == 50 < len(index.holdings) == demo.catalog.count("holdings")
+    for row, id in enumerate(index.held_sample.ids):
+        ours = index.held_sample.assigned.gather(np.array([row]))
+        assert set(ours.rows) == {number for number, _ in index.assigned([id]).get(id, ())}
