@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ontoshelf.ontology.model import Link, Subject
 from ontoshelf.ontology.rdf import Statement, excluding
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -78,7 +81,7 @@ def in_use(subjects: Mapping[str, Subject], id: str | None) -> str | None:
     return None
 
 
-def reach(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:
+def reach(starts: Iterable[T], edges: Mapping[T, Iterable[T]]) -> set[T]:
     """`starts` and all that can be reached from them."""
     found = set(starts)
     stack = list(found)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ontoshelf.rows import lengths
 from ontoshelf.topics.corpus import Text
 from ontoshelf.topics.lda import model
 from ontoshelf.topics.lda.clusters import membership, unit
@@ -51,9 +52,7 @@ def fit(
     weights = model.fit(weights, model.bags(sample), passes=2)
     positions = np.empty(len(texts), dtype=object)
     positions[by_lot] = model.main_topics(weights, rows[by_lot])
-    weights *= (
-        documents.shape[0] / sample.shape[0]
-    )  # so that a later text weighs as one of these does
+    weights *= documents.shape[0] / sample.shape[0]  # so that a later text weighs no more than one
     return Model(words.keys, words.rarity, weights, steps, _with_topics(texts, positions.tolist()))
 
 
@@ -82,8 +81,7 @@ def update(
 
 def _strangers(weights: Weights, rows: sparse.csr_array, fresh: list[int]) -> int:
     """How many new texts are further from every topic than nearly all the old ones."""
-    lengths = np.maximum(np.sqrt(rows.power(2).sum(axis=1)), 1e-9)
-    nearest = (rows @ unit(weights).T).max(axis=1) / lengths
+    nearest = (rows @ unit(weights).T).max(axis=1) / lengths(rows)
     old = np.delete(nearest, fresh)
     return int((nearest[fresh] < np.quantile(old, 0.05)).sum()) if old.size else 0
 

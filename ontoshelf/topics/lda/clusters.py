@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ontoshelf.rows import unit_rows
 from ontoshelf.topics.lda.model import Weights
 
 Points = NDArray[np.float32]  # one unit vector a text
@@ -20,7 +21,7 @@ def unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def embed(texts: sparse.csr_array) -> NDArray[np.float32]:
     """The texts along their main axes, strongest first: latent semantic analysis, after Halko."""
-    rows = sparse.diags_array(1 / np.sqrt(texts.power(2).sum(axis=1))) @ texts
+    rows = unit_rows(texts)
     size = min(DIMENSIONS, *rows.shape)
     basis = np.random.default_rng(0).standard_normal((rows.shape[0], size), dtype=np.float32)
     for _ in range(5):
