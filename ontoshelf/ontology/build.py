@@ -28,6 +28,7 @@ from ontoshelf.ontology.validating import validate_subjects
 from ontoshelf.progress import Progress
 from ontoshelf.topics.topics import Topics
 from ontoshelf.topics.values import Term
+from ontoshelf.workers.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,13 @@ class OntologyBuild:
     topics: Topics
     pages: Pages
     catalog: Catalog
+    workers: Workers
     settings: OntologySettings
     progress: Progress
 
     def run(self, gathering: Gathering, folder: Path) -> OntologyReport:
         pages = self.progress.track("Finding hypernyms", self.pages.all(), self.pages.count())
-        reading = Reading(self.db, pages)
+        reading = Reading(self.db, pages, self.workers)
         self.progress.start("Placing subjects")
         headings = count_headings(self.catalog.books(Kind.HOLDINGS), self.settings.heading_books)
         terms = self.topics.terms()

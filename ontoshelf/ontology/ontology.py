@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ontoshelf.ontology.exchange.returning import ReturnReport
     from ontoshelf.ontology.validating import Validation
     from ontoshelf.topics.topics import Topics
+    from ontoshelf.workers.workers import Workers
 
 
 class Ontology:
@@ -38,6 +39,7 @@ class Ontology:
         self,
         db: Database,
         built: Callable[[], Path],
+        workers: Workers,
         settings: OntologySettings,
         progress: Progress,
     ) -> None:
@@ -45,6 +47,7 @@ class Ontology:
         self._built: Callable[[], Built] = lambda: load(built())
         self._db = db
         self._decisions = Decisions(db)
+        self._workers = workers
         self._settings = settings
         self._progress = progress
         self.base = settings.base
@@ -67,7 +70,9 @@ class Ontology:
         """One stage of `Workspace.build`."""
         from ontoshelf.ontology.build import OntologyBuild
 
-        stage = OntologyBuild(self._db, topics, pages, catalog, self._settings, self._progress)
+        stage = OntologyBuild(
+            self._db, topics, pages, catalog, self._workers, self._settings, self._progress
+        )
         return stage.run(self._gathering(), folder)
 
     def tree(self, top: str | None = None, depth: int = 1) -> list[Branch]:

@@ -8,6 +8,7 @@ import opencc
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
 _HAN = re.compile(f"[{HAN}]")
+_NOT_HAN = re.compile(f"[^{HAN}]+")
 
 
 def fold(text: str) -> str:
@@ -18,7 +19,7 @@ def fold(text: str) -> str:
 
 def simplify(text: str) -> str:
     # Text that GB 2312 can spell is simplified already, and the test is far faster than OpenCC.
-    han = "".join(_HAN.findall(text))
+    han = _NOT_HAN.sub("", text)
     if len(han.encode("gb2312", "ignore")) == 2 * len(han):
         return text
     return str(_converter().convert(text))

@@ -5,16 +5,20 @@ import hashlib
 import heapq
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
+from ontoshelf.batching import batches
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
+from ontoshelf.crawler.page import Page
 from ontoshelf.crawler.pages import Pages
 
 PAGE_LENGTH = 20_000  # characters read of each
 SUMMARY_LENGTH = 400
 MOST_HOLDINGS = 30_000
+_BATCH = 500
 _LITERATURE = re.compile(r"I[1-7]")  # in 中图法
 
 
@@ -42,10 +46,18 @@ class Corpus:
         self._books = list(map(_of_book, _sample(catalog.books(Kind.HOLDINGS))))
 
     def __iter__(self) -> Iterator[Source]:
-        for page in self._pages.all():
-            text = Text(page.id, _digest(page.title + page.digest), page.url, page.date)
-            yield Source(text, page.title, page.text[:PAGE_LENGTH])
-        yield from self._books
+        return chain(map(_of_page, self._pages.all()), self._books)
+
+    def get(self, ids: Collection[int]) -> Iterator[Source]:
+        """In the order of the whole, without reading the other pages."""
+        for some in batches(sorted(id_ for id_ in ids if id_ > 0), _BATCH):
+            yield from (_of_page(page) for _, page in sorted(self._pages.get(some).items()))
+        yield from (source for source in self._books if source.text.id in ids)
+
+
+def _of_page(page: Page) -> Source:
+    text = Text(page.id, _digest(page.title + page.digest), page.url, page.date)
+    return Source(text, page.title, page.text[:PAGE_LENGTH])
 
 
 def _of_book(book: Book) -> Source:

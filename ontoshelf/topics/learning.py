@@ -9,7 +9,7 @@ from scipy import sparse
 from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
 from ontoshelf.topics import modelling, vocabulary
-from ontoshelf.topics.corpus import Corpus, Text
+from ontoshelf.topics.corpus import Text
 from ontoshelf.topics.description import describe
 from ontoshelf.topics.ledger import Ledger
 from ontoshelf.topics.model_store import ModelStore
@@ -26,10 +26,10 @@ from ontoshelf.topics.vocabulary import Vocabulary
 
 class Learning:
     def __init__(
-        self, db: Database, corpus: Corpus, settings: TopicSettings, progress: Progress
+        self, db: Database, ledger: Ledger, settings: TopicSettings, progress: Progress
     ) -> None:
         self._db = db
-        self._ledger = Ledger(db, corpus, progress)
+        self._ledger = ledger
         self._settings = settings
         self._progress = progress
         self._models = ModelStore(db)

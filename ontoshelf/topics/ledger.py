@@ -4,38 +4,43 @@ import json
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from ontoshelf.batching import batches
+from ontoshelf.batching import batches, batches_weighing
 from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
 from ontoshelf.text.folding import fold
 from ontoshelf.topics.corpus import Corpus, Source, Text
 from ontoshelf.topics.state import State
-from ontoshelf.topics.terms.phrasebook import Counted, Phrasebook
+from ontoshelf.topics.terms.phrasebook import Phrasebook
 from ontoshelf.topics.terms.reading import VERSION, Reader, Reading
+from ontoshelf.topics.terms.sheaf import Counted, Sheaf
 from ontoshelf.topics.terms.tally import Tally, tally
+from ontoshelf.workers.workers import Workers
 
 # Old texts are not searched for the phrases that new ones bring, so when this share of the texts
 # has been read since, all are read again.
 MOST_DRIFT = 0.25
 _FEW_LABELS = 200  # looking for this many in a text is quicker than reading it again
 _BATCH = 500
+_SHEAF = 500_000  # characters that a worker reads at a time
 
 
 class Ledger:
-    def __init__(self, db: Database, corpus: Corpus, progress: Progress) -> None:
+    def __init__(self, db: Database, corpus: Corpus, workers: Workers, progress: Progress) -> None:
         self._db = db
         self._corpus = corpus
+        self._workers = workers
         self._progress = progress
         self._state = State(db)
 
     def refresh(self, known: Collection[str], *, full: bool) -> tuple[list[Text], Tally]:
         """The texts by id, and their tally, in which each is a row."""
         reader = Reader(known)
-        current, total = self._current(reader)
-        drift = self._state.get("ledger drift", 0) + 1 - len(current) / max(total, 1)
+        current, ids = self._current(reader)
+        drift = self._state.get("ledger drift", 0) + 1 - len(current) / max(len(ids), 1)
         if full or drift > MOST_DRIFT:
             current, drift, phrasebook = {}, 0, Phrasebook()
         else:
@@ -45,22 +50,22 @@ class Ledger:
             self._db.execute(sql, (json.dumps(list(current)),))
             self._state.put("reader", [VERSION, sorted(reader.labels)])
             self._state.put("ledger drift", drift)
-        fresh = (source for source in self._corpus if source.text.id not in current)
-        tracked = self._progress.track("Finding phrases", fresh, total - len(current))
+        fresh = ids.difference(current)
+        tracked = self._progress.track("Finding phrases", self._corpus.get(fresh), len(fresh))
         texts = [*current.values(), *self._count(tracked, reader, phrasebook)]
         self._progress.start("Scoring terms")
         return sorted(texts, key=lambda text: text.id), tally(phrasebook, self._counted())
 
-    def _current(self, reader: Reader) -> tuple[dict[int, Text], int]:
-        """The texts whose stored counts still hold, and how many texts there are."""
+    def _current(self, reader: Reader) -> tuple[dict[int, Text], set[int]]:
+        """The texts whose stored counts still hold, and the ids of all."""
         stored = dict(self._db.execute("SELECT id, digest FROM phrase_counts").fetchall())
         is_affected = self._affected_by(reader.labels)
-        current, total = {}, 0
+        current, ids = {}, set()
         for source in self._corpus:
-            total += 1
+            ids.add(source.text.id)
             if stored.get(source.text.id) == source.text.digest and not is_affected(source):
                 current[source.text.id] = source.text
-        return current, total
+        return current, ids
 
     def _affected_by(self, labels: set[str]) -> Callable[[Source], bool]:
         """Tells whether a text would be read differently from last time."""
@@ -75,18 +80,22 @@ class Ledger:
     def _count(self, sources: Iterable[Source], reader: Reader, book: Phrasebook) -> list[Text]:
         """Readings wait in a file until all have had their say in what is worth counting."""
         texts = []
-        with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
 
-            def read(source: Source) -> Reading:
-                reading = _read(reader, source)
-                print(json.dumps(vars(reading), ensure_ascii=False), file=spool)
-                texts.append(source.text)
-                return reading
+        def noted(source: Source) -> Source:
+            texts.append(source.text)
+            return source
 
-            book.extend(map(read, sources))
-            self._state.put("phrasebook", [book.spellings, book.keys])
+        def spooled(sheaf: Sheaf) -> Sheaf:
+            sheaf.write(spool)
+            return sheaf
+
+        unread = batches_weighing(map(noted, sources), _SHEAF, _length)
+        with tempfile.TemporaryFile() as spool:
+            book.extend(map(spooled, self._workers.map(partial(_read_all, reader), unread)))
+            if texts:
+                self._state.put("phrasebook", [book.spellings, book.keys])
             spool.seek(0)
-            counted = (book.count(Reading(**json.loads(line))) for line in spool)
+            counted = (text for sheaf in Sheaf.read_all(spool) for text in book.count(sheaf))
             self._store(map(_row, texts, counted))
         return texts
 
@@ -99,6 +108,14 @@ class Ledger:
         rows = self._db.execute("SELECT codes, size, synonyms FROM phrase_counts ORDER BY id")
         for codes, size, synonyms in rows:
             yield Counted(np.frombuffer(codes, "<i4"), size, json.loads(synonyms))
+
+
+def _length(source: Source) -> int:
+    return len(source.title) + len(source.body) + 100  # even an empty text takes time
+
+
+def _read_all(reader: Reader, sources: list[Source]) -> Sheaf:
+    return Sheaf.of(_read(reader, source) for source in sources)
 
 
 def _read(reader: Reader, source: Source) -> Reading:

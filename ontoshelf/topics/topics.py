@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from ontoshelf.workers.workers import Workers
+
 SHOWN_WORDS = 20
 LONGEST_LABEL = 100
 
@@ -38,12 +40,14 @@ class Topics:
         db: Database,
         pages: Pages,
         catalog: Catalog,
+        workers: Workers,
         settings: TopicSettings,
         progress: Progress,
     ) -> None:
         self._db = db
         self._pages = pages
         self._catalog = catalog
+        self._workers = workers
         self._settings = settings
         self._progress = progress
         self._edits = Edits(db)
@@ -174,6 +178,8 @@ class Topics:
     def _learn(self, known: Collection[str], full: bool) -> None:
         from ontoshelf.topics.corpus import Corpus
         from ontoshelf.topics.learning import Learning
+        from ontoshelf.topics.ledger import Ledger
 
         corpus = Corpus(self._pages, self._catalog)
-        Learning(self._db, corpus, self._settings, self._progress).run(known, full=full)
+        ledger = Ledger(self._db, corpus, self._workers, self._progress)
+        Learning(self._db, ledger, self._settings, self._progress).run(known, full=full)

@@ -53,6 +53,7 @@ class Library:
         self.ontology = Ontology(
             self.workspace.db,
             lambda: self.snapshots[-1] / "ontology",
+            self.workspace.workers,
             OntologySettings(**settings),
             self.workspace.progress,
         )

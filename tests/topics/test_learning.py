@@ -184,3 +184,12 @@ def test_a_change_of_settings_is_learned(library, workspace):
 def test_settings_are_checked(wrong):
     with pytest.raises(InputError, match=next(iter(wrong))):
         dataclasses.replace(TopicSettings(), **wrong)
+
+
+def test_other_processes_read_the_same_terms(library, workspace, monkeypatch):
+    alone = workspace.topics.terms(), workspace.topics.term_pages()
+    monkeypatch.setattr("ontoshelf.topics.ledger._SHEAF", 3000)
+    (workspace.folder / "ontoshelf.toml").write_text("[workers]\nprocesses = 2")
+    with Workspace(workspace.folder) as shared:
+        shared.topics.learn(full=True)
+        assert (shared.topics.terms(), shared.topics.term_pages()) == alone

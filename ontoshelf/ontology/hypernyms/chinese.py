@@ -24,6 +24,7 @@ _INCLUDES = re.compile(
     r"(?:(?P<plain>包括|包含|涵盖|[划细]?分为|下设|设有)有?了?|有)"
     rf"(?:(?:以下|如下)?{_NUMBER}[个大种类](?P<counted>{_BRANCH})?[^：:，、]{{0,4}}(?=[：:]))?[：:]?"
 )
+_MAY_INCLUDE = re.compile("包[括含]|涵盖|分[为支]|下设|设有|[级子]学科|方向|领域|研究[范内]")
 _AND_SO_ON = re.compile(
     rf"等(?!等)(?:{_NUMBER}[个大种类门项]|各[种类]|众多|诸多|其他|相关|主要|重要|常[见用]的?)*"
 )
@@ -52,7 +53,8 @@ def chinese_mentions(sentence: str, context: str, phrases: Phrases) -> Iterator[
 
 def _included(text: str, context: str, phrases: Phrases) -> Claims:
     """力学的分支包括固体力学、流体力学"""
-    for cue in _INCLUDES.finditer(text) if "、" in text or "和" in text else ():
+    is_likely = ("、" in text or "和" in text) and _MAY_INCLUDE.search(text)  # far the quicker test
+    for cue in _INCLUDES.finditer(text) if is_likely else ():
         if not (cue["branch"] or cue["scope"] or cue["plain"]):
             continue
         *earlier, owner = _CLAUSE.split(text[: cue.start()])
@@ -71,13 +73,13 @@ def _included(text: str, context: str, phrases: Phrases) -> Claims:
 
 def _enumerated(text: str, phrases: Phrases) -> Claims:
     """钢、铜等金属材料；金属材料，如钢、铜"""
-    for cue in _AND_SO_ON.finditer(text):
+    for cue in _AND_SO_ON.finditer(text) if "、" in text else ():
         words, following = phrases.opening(text[cue.end() : cue.end() + 24])
         first, *others = _CLAUSE.split(text[: cue.start()])[-1].split("、")
         if words and others and following not in ("和", "与", "及", "、"):
             upper = phrases.readings(words)
             yield "listing", [join(phrases.ending(first)), *others], _with_field(upper)
-    for cue in _FOR_EXAMPLE.finditer(text):
+    for cue in _FOR_EXAMPLE.finditer(text) if "如" in text else ():
         words = phrases.ending(text[max(cue.start() - 24, 0) : cue.start()])
         yield "mention", _list_after(text[cue.end() :]), phrases.readings(words)
 

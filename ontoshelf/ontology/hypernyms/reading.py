@@ -3,9 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from ontoshelf.batching import batches
+from ontoshelf.batching import batches_weighing
 from ontoshelf.crawler.page import Page
 from ontoshelf.db.database import Database
 from ontoshelf.ontology.hypernyms.chinese import chinese_mentions
@@ -16,9 +17,10 @@ from ontoshelf.ontology.hypernyms.sections import outlined, page_subject
 from ontoshelf.ontology.model import tidy
 from ontoshelf.text.folding import has_han, simplify
 from ontoshelf.text.segment import sentences
+from ontoshelf.workers.workers import Workers
 
 VERSION = 2  # raise it when the patterns change, and every page is read again
-BATCH = 500
+BATCH = 500_000  # characters that a worker reads at a time
 
 
 def read_page(title: str, text: str, phrases: Phrases) -> Iterator[Mention]:
@@ -42,15 +44,15 @@ class Source(NamedTuple):
 
 
 class Reading:
-    def __init__(self, db: Database, pages: Iterable[Page]) -> None:
+    def __init__(self, db: Database, pages: Iterable[Page], workers: Workers) -> None:
         """`pages` must be all of them, for what is kept of any others is dropped."""
         self._db = db
         self._sources: list[Source] = []
         kept = {digest for [digest] in db.execute("SELECT digest FROM page_mentions")}
-        unread = self._read(pages, kept)
-        for batch in batches(unread, BATCH):
+        unread = batches_weighing(self._unread(pages, kept), BATCH, lambda page: len(page.text))
+        for rows in workers.map(partial(_rows, Phrases()), unread):
             with db.transaction():
-                db.executemany("REPLACE INTO page_mentions VALUES (?, ?)", batch)
+                db.executemany("REPLACE INTO page_mentions VALUES (?, ?)", rows)
         stale = kept.difference(source.digest for source in self._sources)
         with db.transaction():
             db.executemany("DELETE FROM page_mentions WHERE digest = ?", ([d] for d in stale))
@@ -61,12 +63,18 @@ class Reading:
         for source in sorted(self._sources, key=lambda source: source.url):
             yield source, list(map(Mention._make, json.loads(self._db.value(sql, [source.digest]))))
 
-    def _read(self, pages: Iterable[Page], kept: set[str]) -> Iterator[tuple[str, str]]:
-        phrases = Phrases()
+    def _unread(self, pages: Iterable[Page], kept: set[str]) -> Iterator[Page]:
         for page in pages:
-            digest = hashlib.sha1(f"{VERSION} {page.digest} {page.title}".encode()).hexdigest()
-            date = page.date.isoformat() if page.date else ""
+            digest, date = _digest(page), page.date.isoformat() if page.date else ""
             self._sources.append(Source(page.id, tidy(page.title), tidy(page.url), date, digest))
             if digest not in kept:
-                mentions = list(read_page(page.title, page.text, phrases))
-                yield digest, json.dumps(mentions, ensure_ascii=False)
+                yield page
+
+
+def _digest(page: Page) -> str:
+    return hashlib.sha1(f"{VERSION} {page.digest} {page.title}".encode()).hexdigest()
+
+
+def _rows(phrases: Phrases, pages: list[Page]) -> list[tuple[str, str]]:
+    found = ((page, list(read_page(page.title, page.text, phrases))) for page in pages)
+    return [(_digest(page), json.dumps(mentions, ensure_ascii=False)) for page, mentions in found]

@@ -1,31 +1,18 @@
-"""Numbers the phrases worth counting, so that a text's reading becomes an array."""
+"""Numbers the phrases worth counting, alike in every text."""
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import chain, repeat
+from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ontoshelf.topics.terms.reading import Reading
+from ontoshelf.topics.terms.sheaf import CUES, USES, Counted, Sheaf
 from ontoshelf.topics.terms.spelling import key_of
-
-PLACES = ("whole", "opening", "closing", "inner")  # each occurrence is in one of these
-CUES = ("title", "in_title", "heading", "defined", "listed", "glossed")
-USES = PLACES + CUES
 
 MOST_SPELLINGS = 250_000
 _MOST_IN_MEMORY = 1_000_000
-
-
-@dataclass(frozen=True, slots=True)
-class Counted:
-    """A reading in numbers."""
-
-    codes: NDArray[np.int32]  # for each use: the spelling's number times len(USES), plus the use's
-    size: int  # how many phrases the text holds, numbered or not
-    synonyms: list[tuple[str, str]]
+_MERITS = [2 if use in CUES else int(use == "whole") for use in USES]
 
 
 class Phrasebook:
@@ -36,28 +23,36 @@ class Phrasebook:
         self.keys = list(keys)
         self._codes = {phrase: at * len(USES) for at, phrase in enumerate(self.spellings)}
 
-    def extend(self, readings: Iterable[Reading]) -> None:
-        for phrase in _worth_counting(readings):
+    def extend(self, sheaves: Iterable[Sheaf]) -> None:
+        for phrase in self._worth_counting(_merits(sheaves)):
             if phrase not in self._codes:
                 self._codes[phrase] = len(self.spellings) * len(USES)
                 self.spellings.append(phrase)
                 self.keys.append(key_of(phrase))
 
-    def count(self, reading: Reading) -> Counted:
-        lists = [getattr(reading, use) for use in USES]
-        codes = np.fromiter(map(self._codes.get, chain(*lists), repeat(-1)), np.int32)
-        uses = np.repeat(np.arange(len(USES), dtype=np.int32), list(map(len, lists)))
-        return Counted((codes + uses)[codes >= 0], len(reading.whole), reading.synonyms)
+    def count(self, sheaf: Sheaf) -> list[Counted]:
+        """The sheaf's texts in this book's numbers, without the phrases that it lacks."""
+        own = np.fromiter(map(self._codes.get, sheaf.spellings, repeat(-len(USES))), np.int32)
+        found = []
+        for text in sheaf.texts:
+            spellings, uses = np.divmod(text.codes, len(USES))
+            codes = own[spellings] + uses
+            found.append(replace(text, codes=codes[codes >= 0]))
+        return found
+
+    def _worth_counting(self, merits: Counter[str]) -> list[str]:
+        """Phrases that a cue points to, or that stand alone: among many texts, more than once."""
+        least = 1 if max(len(merits), len(self.spellings)) < MOST_SPELLINGS / 2 else 2
+        found = sorted(phrase for phrase, merit in merits.items() if merit >= least)
+        return sorted(found, key=merits.__getitem__, reverse=True)[:MOST_SPELLINGS]
 
 
-def _worth_counting(readings: Iterable[Reading]) -> list[str]:
-    """Phrases that a cue points to, or that stand alone: among many texts, more than once."""
-    merit: Counter[str] = Counter()
-    for reading in readings:
-        merit.update(reading.whole)
-        merit.update(2 * [phrase for cue in CUES for phrase in getattr(reading, cue)])
-        if len(merit) > _MOST_IN_MEMORY:
-            merit = Counter(dict(merit.most_common(_MOST_IN_MEMORY // 2)))
-    least = 1 if len(merit) < MOST_SPELLINGS / 2 else 2
-    found = sorted(phrase for phrase, count in merit.items() if count >= least)
-    return sorted(found, key=merit.__getitem__, reverse=True)[:MOST_SPELLINGS]
+def _merits(sheaves: Iterable[Sheaf]) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for sheaf in sheaves:
+        spellings, uses = np.divmod(sheaf.codes, len(USES))
+        repeated = np.repeat(spellings, np.take(_MERITS, uses))
+        found.update(map(sheaf.spellings.__getitem__, repeated.tolist()))
+        if len(found) > _MOST_IN_MEMORY:
+            found = Counter(dict(found.most_common()[: _MOST_IN_MEMORY // 2]))
+    return found

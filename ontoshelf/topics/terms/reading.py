@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import compress, count, pairwise
 
 from ontoshelf.text.folding import has_han
 from ontoshelf.topics.terms import general, synonyms
@@ -58,14 +60,17 @@ class Reader:
                 self._labels.add(tuple(words))
         self.labels = set(map(join, self._labels))  # those that make a difference
         self._starts = {words[:2] for words in self._labels}
-        self._firsts = {words[0] for words in self._labels}
 
     def read(self, text: str, title: str = "") -> Reading:
         words, roles = self._with_labels(["\n", *tokens(f"{title}\n{text}"), "\n"])
         _lower_openings(words, roles)
         reading = Reading(title=self._title(title, text))
         for match in _PHRASE.finditer(roles):
-            _count(words[match.start() : match.end()], match[0], reading)
+            start, end = match.span()
+            if end - start == 1:
+                reading.whole.append(words[start])
+            else:
+                _count(words[start:end], match[0], reading)
         opening_line = roles[: roles.index("L", 1)]
         reading.in_title = list(_named(_PHRASE, words, opening_line))
         reading.heading = list(_named(_HEADING, words, roles))
@@ -97,7 +102,7 @@ class Reader:
         lower = list(map(str.lower, words))
         merged: list[str] = []
         merged_roles, done = [], 0
-        for start in [at for at, word in enumerate(lower) if word in self._firsts]:
+        for start in compress(count(), map(self._starts.__contains__, pairwise(lower))):
             if start >= done and (end := self._label_end(lower, start)):
                 merged += [*words[done:start], join(words[start:end])]
                 merged_roles += [roles[done:start], "n"]
@@ -105,8 +110,6 @@ class Reader:
         return merged + words[done:], "".join(merged_roles) + roles[done:]
 
     def _label_end(self, lower: list[str], start: int) -> int | None:
-        if tuple(lower[start : start + 2]) not in self._starts:
-            return None
         ends = range(min(start + LONGEST + 2, len(lower)), start + 1, -1)
         return next((end for end in ends if tuple(lower[start:end]) in self._labels), None)
 
@@ -132,21 +135,35 @@ def _lower_openings(words: list[str], roles: str) -> None:
 
 
 def _count(words: list[str], roles: str, reading: Reading) -> None:
-    size = len(words)
-    if size == 1:
-        reading.whole.append(words[0])
-        return
     phrase = join(words)
-    if size <= LONGEST:
+    if len(words) <= LONGEST:
         reading.whole.append(phrase)
-    glue = "".join if has_han(phrase) and " " not in phrase else join
-    for start in range(size):
-        if start and roles[start] == "s":
-            continue
-        for end in range(start + 1, min(start + LONGEST - 1, size) + 1):
-            if end - start < size and roles[end - 1] not in "ab":
-                place = reading.inner if end < size else reading.closing
-                (place if start else reading.opening).append(glue(words[start:end]))
+    glue = " ".join if phrase.isascii() else join if " " in phrase else "".join
+    opening, closing, inner = _shorter(roles)
+    for span in opening:
+        reading.opening.append(glue(words[span]))
+    for span in closing:
+        reading.closing.append(glue(words[span]))
+    for span in inner:
+        reading.inner.append(glue(words[span]))
+
+
+@lru_cache(maxsize=10_000)
+def _shorter(roles: str) -> tuple[list[slice], list[slice], list[slice]]:
+    """The phrases that open a run of words, those that close it, and those within it."""
+    size = len(roles)
+    spans = [
+        slice(start, end)
+        for start in range(size)
+        if not start or roles[start] != "s"
+        for end in range(start + 1, min(start + LONGEST - 1, size) + 1)
+        if end - start < size and roles[end - 1] not in "ab"
+    ]
+    return (
+        [span for span in spans if not span.start],
+        [span for span in spans if span.start and span.stop == size],
+        [span for span in spans if span.start and span.stop < size],
+    )
 
 
 def _named(pattern: re.Pattern[str], words: list[str], roles: str) -> Iterator[str]:

@@ -16,14 +16,15 @@ _LETTERS = rf"[^\W_{HAN}]+"
 _TOKEN = re.compile(rf"[{HAN}]+|{_LETTERS}(?:[-']{_LETTERS})*(?:\+\+|#(?![A-Za-z0-9]))?|\S|\n")
 _SPACE_BESIDE_HAN = re.compile(rf"(?<=[{HAN}]) | (?=[{HAN}])")
 _FIRST_HAN = "\u3400"
+_ALL_HAN = re.compile(rf"[{HAN} ]+")
+# A Chinese comma parts clauses, and must not become the comma that parts an English list.
+_MARKS = tuple(zip("，’；：（）！？", ";';:()!?", strict=True))
 _PLURAL_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"))
 
 
 def tokens(text: str) -> list[str]:
     """Words, punctuation and line ends: simplified and half width, but with their case."""
-    # A Chinese comma parts clauses, and must not become the comma that parts an English list.
-    text = unicodedata.normalize("NFKC", text.replace("，", ";").replace("’", "'"))
-    if not has_han(text):
+    if text.isascii() or not has_han(text := _half_width(text)):
         return _TOKEN.findall(text)
     found: list[str] = []
     for token in _TOKEN.findall(simplify(text)):
@@ -31,10 +32,19 @@ def tokens(text: str) -> list[str]:
     return found
 
 
+def _half_width(text: str) -> str:
+    for wide, narrow in _MARKS:
+        text = text.replace(wide, narrow)
+    # Normalising is slow unless there is nothing to do, as in most lines by now.
+    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")])
+
+
 def join(words: Sequence[str]) -> str:
     """Words as a phrase: only English takes spaces."""
     phrase = " ".join(words)
-    return phrase if phrase.isascii() else _SPACE_BESIDE_HAN.sub("", phrase)
+    if len(words) == 1 or phrase.isascii():
+        return phrase
+    return "".join(words) if _ALL_HAN.fullmatch(phrase) else _SPACE_BESIDE_HAN.sub("", phrase)
 
 
 @functools.lru_cache(maxsize=100_000)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ontoshelf.batching import batches
-from ontoshelf.topics.terms.phrasebook import CUES, PLACES, USES, Counted, Phrasebook
+from ontoshelf.topics.terms.phrasebook import Phrasebook
+from ontoshelf.topics.terms.sheaf import CUES, PLACES, USES, Counted
 from ontoshelf.topics.terms.spelling import key_of
 from ontoshelf.topics.terms.termhood import Counts, Evidence
 

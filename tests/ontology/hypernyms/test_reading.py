@@ -1,7 +1,10 @@
 import pytest
 
+from ontoshelf.crawler.page import Page
 from ontoshelf.ontology.hypernyms import reading
 from ontoshelf.ontology.hypernyms.phrases import Phrases
+from ontoshelf.workers.settings import WorkerSettings
+from ontoshelf.workers.workers import Workers
 
 
 def claims(text, title=""):
@@ -88,3 +91,14 @@ def test_a_page_is_read_again_only_when_it_changes(library, monkeypatch):
     assert read == ["青瓷是一种陶瓷。", "白瓷是一种陶瓷。"]
     assert (graph.parents("青瓷"), graph.parents("白瓷")) == (set(), {"陶瓷"})
     assert library.workspace.db.value("SELECT count(*) FROM page_mentions") == 1
+
+
+def test_other_processes_read_the_same_mentions(workspace):
+    names = ["青瓷", "白瓷", "黑瓷", "彩瓷", "骨瓷", "炻器"]
+    padding = "\n" * reading.BATCH  # each page is a batch
+    pages = [
+        Page(at, f"https://example.org/{at}", "", f"{name}是一种陶瓷。{padding}", None, name)
+        for at, name in enumerate(names)
+    ]
+    read = reading.Reading(workspace.db, pages, Workers(WorkerSettings(processes=2)))
+    assert [(found.lower, found.upper[0]) for _, [found] in read] == [([n], "陶瓷") for n in names]

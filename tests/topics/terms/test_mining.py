@@ -5,16 +5,17 @@ import pytest
 from ontoshelf.topics.terms.mining import mine
 from ontoshelf.topics.terms.phrasebook import Phrasebook
 from ontoshelf.topics.terms.reading import Reader
+from ontoshelf.topics.terms.sheaf import Sheaf
 from ontoshelf.topics.terms.tally import tally
 from ontoshelf.topics.terms.termhood import chance, log_odds
 from ontoshelf.topics.terms.wording import keyness
 
 
 def tally_of(texts, known=()):
-    readings = [Reader(known).read(text) for text in texts]
+    sheaf = Sheaf.of(map(Reader(known).read, texts))
     phrasebook = Phrasebook()
-    phrasebook.extend(readings)
-    return tally(phrasebook, map(phrasebook.count, readings))
+    phrasebook.extend([sheaf])
+    return tally(phrasebook, phrasebook.count(sheaf))
 
 
 def terms(*texts, known=(), limit=100):
