@@ -23,3 +23,11 @@ class LimitError(OntoshelfError):
 
 class BuildError(OntoshelfError):
     """A build could not finish. The last snapshot still serves."""
+
+
+class StorageError(OntoshelfError):
+    """The disk is full, read-only or damaged. What was saved before is whole."""
+
+
+class LockedError(OntoshelfError):
+    """Another writer kept the record for too long. Nothing was changed: try again."""

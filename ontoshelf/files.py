@@ -1,13 +1,16 @@
-"""Saving and locking files, so that neither a crash nor another process finds half of one."""
+"""Saving files, so that no crash, power cut or other process finds half of one."""
 
+import os
+import platform
 import shutil
-import sqlite3
 import uuid
+import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ontoshelf.errors import InputError, OntoshelfError
+from ontoshelf import disk
+from ontoshelf.errors import InputError
 
 
 @contextmanager
@@ -15,12 +18,14 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft to write, which takes the place of `path` if the block succeeds."""
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}. Create it, or choose another.")
-    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with disk.writing(path), _draft(path.parent, path.suffix) as draft:
+        try:
+            yield draft
+        except PermissionError as error:
+            if error.filename == str(draft):
+                error.filename = str(path)  # the only name that the user knows
+            raise
+        disk.rename_durably(draft, path)
 
 
 @contextmanager
@@ -28,21 +33,46 @@ def new_folder(path: Path) -> Iterator[Path]:
     """As `replacing`, for a folder that does not exist yet."""
     if path.exists():
         raise InputError(f"{path} exists already. Name a new folder.")
-    draft = path.with_name(f".{uuid.uuid4().hex}")
-    draft.mkdir(parents=True)
-    try:
+    with disk.writing(path), _draft(path.parent) as draft:
+        draft.mkdir(parents=True)
         yield draft
-        draft.rename(path)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        disk.rename_durably(draft, path)
 
 
 @contextmanager
-def locked(path: Path, busy: OntoshelfError) -> Iterator[None]:
-    """SQLite's file lock works on every system, and ends with the process that holds it."""
-    with closing(sqlite3.connect(path, timeout=0)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise busy from None
-        yield
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A private folder for the block. If the process is killed, the next one removes it."""
+    with disk.writing(parent), _draft(parent) as folder:
+        folder.mkdir(mode=0o700)
+        yield folder
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Removes the drafts of this machine's processes that have ended."""
+    for draft in folder.glob(f"{_prefix()}[0-9]*-*"):
+        import psutil
+
+        owner = draft.name.removeprefix(_prefix()).partition("-")[0]
+        if owner.isdecimal() and not psutil.pid_exists(int(owner)):
+            _remove(draft)
+
+
+@contextmanager
+def _draft(folder: Path, suffix: str = "") -> Iterator[Path]:
+    remove_abandoned(folder)
+    draft = folder / f"{_prefix()}{os.getpid()}-{uuid.uuid4().hex[:12]}{suffix}"
+    try:
+        yield draft
+    finally:
+        _remove(draft)
+
+
+def _prefix() -> str:
+    """Names the machine, since a process number means nothing to others that share the folder."""
+    return f".ontoshelf-{zlib.crc32(platform.node().encode()):08x}-"
+
+
+def _remove(draft: Path) -> None:
+    shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        draft.unlink()

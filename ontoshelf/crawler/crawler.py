@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Unpack
 
 from ontoshelf.crawler.focus.keywords import parse
@@ -16,8 +17,9 @@ from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.crawler.summary import Summary
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotReadyError, OntoshelfError
-from ontoshelf.files import locked
+from ontoshelf.locks import locked
 from ontoshelf.progress import Progress
+from ontoshelf.workers.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Crawler:
         db: Database,
         pages: Pages,
         steering: Steering,
+        workers: Workers,
         settings: CrawlSettings,
         progress: Progress,
         resolver: Resolver = system_resolver,
@@ -41,6 +44,7 @@ class Crawler:
         self._db = db
         self._pages = pages
         self._steering = steering
+        self._workers = workers
         self._settings = settings
         self._progress = progress
         self._resolver = resolver
@@ -138,8 +142,13 @@ class Crawler:
 
     def _run(self, plan: Plan, target: Target, budget: int | None, refresh: bool) -> Summary:
         from ontoshelf.crawler.session import Session
+        from ontoshelf.crawler.visit import Visitor
 
         topic = self._plans.id_of(plan.name)
         session = Session(self._db, topic, plan, target, self._steering, refresh)
-        store = self._pages.store
-        return session.crawl(budget, store, self._resolver, self._settings, self._progress)
+        named = [*plan.private, *named_by(plan.range_seeds(), lambda address: [address])]
+        guard = Guard(named, self._settings.private_networks, self._resolver)
+        with self._workers.pool(partial(Visitor, guard, self._settings), once=True) as visitors:
+            return session.crawl(
+                budget, self._pages.store, visitors, self._settings, self._progress
+            )

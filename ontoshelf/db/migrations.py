@@ -13,14 +13,21 @@ VERSION = 1
 PACKAGES = Path(__file__).parent.parent
 
 
-def upgrade(connection: sqlite3.Connection) -> None:
-    """Runs inside the caller's transaction, so that a crash leaves the old format whole."""
-    [found] = connection.execute("PRAGMA user_version").fetchone()
+def is_due(found: int) -> bool:
+    """Whether a record of this format needs an upgrade. A newer one is refused."""
     if found > VERSION:
         raise InputError(
             f"This workspace has format {found}, and this ontoshelf reads up to {VERSION}. "
             "Upgrade ontoshelf."
         )
+    return found < VERSION
+
+
+def upgrade(connection: sqlite3.Connection) -> None:
+    """Runs inside the caller's transaction, so that a crash leaves the old format whole."""
+    [found] = connection.execute("PRAGMA user_version").fetchone()
+    if not is_due(found):  # another process came first
+        return
     for version in range(found + 1, VERSION + 1):
         for script in sorted(PACKAGES.glob(f"*/sql/{version}.sql")):
             for statement in _statements(script.read_text("utf-8")):

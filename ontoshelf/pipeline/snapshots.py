@@ -3,16 +3,20 @@
 import shutil
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ontoshelf import disk, locks
 from ontoshelf.errors import BuildError, NotReadyError
-from ontoshelf.files import locked, replacing
+from ontoshelf.files import remove_abandoned, replacing
 
 T = TypeVar("T")
 SOURCES = ("pages", "holdings", "offers", "ontology", "topics")  # what a build reads
-KEPT = 3  # readers may still be on the one before, and `diff` looks back
+KEPT = 3  # `diff` looks back, and a service stays on the one before while it opens the next
+LAYOUT = 1  # of the snapshots that this program writes
+READABLE = (1,)  # a snapshot of any other layout has to be built again
+READERS = "readers.lock"
 
 
 class Snapshots:
@@ -25,11 +29,9 @@ class Snapshots:
         self._lock = threading.RLock()
 
     def latest(self) -> Path | None:
-        try:
-            path = self.folder / self._pointer.read_text("ascii")
-        except FileNotFoundError:
-            return None
-        return path if path.is_dir() else None
+        """The snapshot being served, if there is one that this program can read."""
+        current = self._current()
+        return current if current and _is_readable(current) else None
 
     def revision(self) -> str | None:
         """The revision of `SOURCES` that the latest snapshot was built from."""
@@ -38,23 +40,31 @@ class Snapshots:
 
     def history(self) -> list[Path]:
         """The snapshots that are kept, oldest first."""
-        return sorted(self.folder.glob("[0-9]" * 6))
+        return list(filter(_is_readable, self._published()))
 
     def part(self, name: str) -> Path:
         """The folder of one stage's output in the latest snapshot."""
-        if (latest := self.latest()) is None:
-            raise NotReadyError("Nothing has been built yet. Run `ontoshelf build`.")
-        return latest / name
+        if latest := self.latest():
+            return latest / name
+        if (current := self._current()) and not _is_readable(current):
+            raise NotReadyError(
+                "The last build was made by another version of ontoshelf. Run `ontoshelf build`."
+            )
+        raise NotReadyError("Nothing has been built yet. Run `ontoshelf build`.")
 
     def ontology_folder(self) -> Path:
         return self.part("ontology")
 
     def open(self, name: str, opener: Callable[[Path], T]) -> T:
-        """A part of the latest snapshot, opened once and again after each switch."""
+        """A part of the latest snapshot, opened once and again after each switch.
+
+        No build removes a snapshot while anything opened from it is still in use.
+        """
         with self._lock:
             path = self.part(name)
             if name not in self._opened or self._opened[name][0] != path:
                 self._opened[name] = (path, opener(path))
+                locks.share(path.parent / READERS, self._opened[name][1])
             opened: T = self._opened[name][1]
             return opened
 
@@ -64,24 +74,54 @@ class Snapshots:
     @contextmanager
     def drafting(self) -> Iterator[Path]:
         """An empty folder for the one build that may run. What is not published is removed."""
-        draft = self.folder / "draft"
-        self.folder.mkdir(exist_ok=True)
         busy = BuildError("Another build is running here. Wait for it to end.")
-        with locked(self.folder / "build.lock", busy):
-            shutil.rmtree(draft, ignore_errors=True)  # left by a build that was killed
-            draft.mkdir()
-            try:
-                yield draft
-            finally:
-                shutil.rmtree(draft, ignore_errors=True)
+        with disk.writing(self.folder):
+            self.folder.mkdir(exist_ok=True)
+            with locks.locked(self.folder / "build.lock", busy):
+                self._tidy()  # after a build that was killed
+                (draft := self.folder / "draft").mkdir()
+                try:
+                    yield draft
+                finally:
+                    self._tidy()
 
     def publish(self, draft: Path, revision: str) -> Path:
         (draft / "revision").write_text(revision, "ascii")
-        earlier = self.history()
-        number = int(earlier[-1].name) + 1 if earlier else 1
-        snapshot = draft.rename(self.folder / f"{number:06}")
+        (draft / "layout").write_text(str(LAYOUT), "ascii")
+        number = max((int(path.name) for path in self._numbered()), default=0) + 1
+        disk.rename_durably(draft, snapshot := self.folder / f"{number:06}")
         with replacing(self._pointer) as pointer:
             pointer.write_text(snapshot.name, "ascii")
-        for old in self.history()[:-KEPT]:
-            shutil.rmtree(old, ignore_errors=True)  # Windows keeps open files: next time, then
         return snapshot
+
+    def _current(self) -> Path | None:
+        try:
+            name = self._pointer.read_text("ascii", "replace").strip()
+        except FileNotFoundError:
+            return None
+        return path if name.isdecimal() and (path := self.folder / name).is_dir() else None
+
+    def _numbered(self) -> list[Path]:
+        return sorted(self.folder.glob("[0-9]" * 6))
+
+    def _published(self) -> list[Path]:
+        """A build that was killed just before its switch leaves a later number."""
+        current = self._current()
+        return [path for path in self._numbered() if current is None or path <= current]
+
+    def _tidy(self) -> None:
+        draft, kept = self.folder / "draft", self._published()[-KEPT:]
+        remove_abandoned(self.folder)
+        shutil.rmtree(draft, ignore_errors=True)
+        for old in self._numbered():
+            if old not in kept and not locks.is_held(old / READERS):
+                with suppress(OSError):  # Windows keeps open files: next time, then
+                    shutil.rmtree(old.rename(draft))  # so that a kill leaves no half of a snapshot
+
+
+def _is_readable(snapshot: Path) -> bool:
+    try:
+        layout = (snapshot / "layout").read_text("ascii", "replace")
+    except FileNotFoundError:
+        layout = "1"  # the first had no number
+    return layout in map(str, READABLE)

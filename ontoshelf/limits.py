@@ -1,0 +1,53 @@
+"""How large an input may be. Each limit is far above what a library brings: see docs/limits.md."""
+
+from pathlib import Path
+
+from ontoshelf.errors import LimitError
+
+MB, GB = 2**20, 2**30
+
+STREAMED_FILE = 100 * GB  # ten million titles as MARCXML are about 40 GB
+WHOLE_FILE = 4 * GB  # of a kind that has to be in memory all at once
+SETTINGS_FILE = 1 * MB
+PAGE = 100 * MB
+SITEMAP = 50 * MB  # unpacked: the protocol's own limit
+
+EXPANSION = 200  # real workbooks and archives expand five- to fiftyfold
+HARMLESS_EXPANSION = 32 * MB  # below this, any ratio will do
+CELLS = 100_000_000  # in a sheet's rectangle, which is loaded whole however few are filled
+
+ENTITY = 1000  # characters; Protégé's entities stand for namespaces
+NESTING = 2048
+
+SEARCH_QUERY = 20_000  # characters
+SPARQL_QUERY = 1 * MB  # room for VALUES with 40,000 ISBNs
+REQUEST = 8 * MB  # but for an upload, whose limit is a setting
+REQUEST_HEAD = MB // 4  # the address, with its query string, and the headers
+
+
+def check_size(path: Path, limit: int) -> None:
+    if path.stat().st_size > limit:
+        raise LimitError(f"{path.name} is over the limit of {spelt(limit)}. Split or shorten it.")
+
+
+def check_expansion(name: str, packed: int, expanded: int) -> None:
+    if expanded > max(HARMLESS_EXPANSION, EXPANSION * packed):
+        raise LimitError(
+            f"{name} expands to over {EXPANSION} times its size. "
+            "Unpack it, or save its list as CSV."
+        )
+
+
+def check_nesting(name: str, depth: int) -> None:
+    if depth > NESTING:
+        raise too_deep(name)
+
+
+def too_deep(name: str) -> LimitError:
+    return LimitError(f"{name} is nested too deeply. Save it again in a flatter form.")
+
+
+def spelt(size: int) -> str:
+    """In the largest unit that divides it."""
+    units = ((GB, "GB"), (MB, "MB"), (1024, "KB"), (1, "bytes"))
+    return next(f"{size // unit:,} {name}" for unit, name in units if size % unit == 0)
