@@ -113,7 +113,7 @@ class Workspace:
     def pages(self) -> Pages:
         from ontoshelf.crawler.pages import Pages
 
-        return Pages(self.db, self.progress)
+        return Pages(self.db, self.workers, self.progress)
 
     @cached_property
     def crawler(self) -> Crawler:
@@ -121,7 +121,8 @@ class Workspace:
         from ontoshelf.pipeline.steering import Steering
 
         steering = Steering(lambda: self.topics, lambda: self.graph)
-        return Crawler(self.db, self.pages, steering, self.settings[CrawlSettings], self.progress)
+        settings = self.settings[CrawlSettings]
+        return Crawler(self.db, self.pages, steering, self.workers, settings, self.progress)
 
     @cached_property
     def topics(self) -> Topics:

@@ -18,6 +18,22 @@ class SkippedError(Exception):
     """One page cannot be had or read. The message is a short cause, which summaries count."""
 
 
+@dataclass(frozen=True)
+class Body:
+    """A page that has yet to be read."""
+
+    url: str
+    content: bytes
+    content_type: str
+
+
+@dataclass(frozen=True)
+class Rejection:
+    where: str
+    reason: str
+    whole: bool = True  # False when only a value is left out, and its page is kept
+
+
 class Link(NamedTuple):
     url: str
     anchor: str = ""
@@ -46,6 +62,11 @@ def paragraphs(text: str) -> str:
     """One paragraph a line, without blank lines, runs of spaces or NUL."""
     lines = (" ".join(line.split()) for line in text.replace("\0", "").splitlines())
     return "\n".join(filter(None, lines))
+
+
+def storable(text: str) -> str:
+    """JSON and a few encodings can spell half of a surrogate pair, which UTF-8 cannot."""
+    return text.encode("utf-8", "ignore").decode()
 
 
 def digest(text: str) -> str:

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontoshelf.batching import batches
-from ontoshelf.crawler.document import digest
-from ontoshelf.crawler.imports.items import Rejection
+from ontoshelf.crawler.document import Rejection, digest
 from ontoshelf.crawler.page import Page, PageFeatures
 from ontoshelf.crawler.store import PageStore, Saved
 from ontoshelf.crawler.templates import without
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError
 from ontoshelf.progress import Progress
+from ontoshelf.workers.workers import Workers
 
 BATCH = 500
 MOST_PROBLEMS = 20
@@ -38,8 +38,9 @@ class PagesReport:
 class Pages:
     """Retired pages, near-duplicates and the lines that a site repeats are left out."""
 
-    def __init__(self, db: Database, progress: Progress) -> None:
+    def __init__(self, db: Database, workers: Workers, progress: Progress) -> None:
         self._db = db
+        self._workers = workers
         self._progress = progress
         self.store = PageStore(db)
 
@@ -50,7 +51,7 @@ class Pages:
         path = Path(path)
         saved: Counter[Saved] = Counter()
         problems, rejected = [], 0
-        items = self._progress.track(f"Reading {path.name or path}", read_path(path))
+        items = self._progress.track(f"Reading {path.name or path}", read_path(path, self._workers))
         for batch in batches(items, BATCH):
             with self._db.transaction():
                 for item in batch:

@@ -1,35 +1,33 @@
-"""One crawl of one topic. Threads fetch; this thread alone decides and writes."""
+"""One crawl of one topic. Visitors fetch; this thread alone decides, paces and writes."""
 
 import time
 from collections import Counter, deque
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ontoshelf.crawler import urls
 from ontoshelf.crawler.agenda import Agenda
 from ontoshelf.crawler.discovery import TRAP, Discovery
-from ontoshelf.crawler.document import NOT_TEXT, SkippedError
+from ontoshelf.crawler.document import NOT_TEXT
 from ontoshelf.crawler.entry import Entry, Status
-from ontoshelf.crawler.extract.pool import ReaderPool
 from ontoshelf.crawler.hosts import Hosts
-from ontoshelf.crawler.net.client import Client, Response, UnreachableError
+from ontoshelf.crawler.net.client import Response, UnreachableError
 from ontoshelf.crawler.net.pace import BUSY
-from ontoshelf.crawler.net.robots import Robots, fetch_robots
+from ontoshelf.crawler.net.robots import Robots
 from ontoshelf.crawler.outcomes import Outcomes
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.crawler.summary import Tally
-from ontoshelf.crawler.visit import Reading, visit
+from ontoshelf.crawler.visit import Answer, Errand, Reading
 from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
+from ontoshelf.workers.pool import LostError, Pool
 
 RETRIES = 2  # of one request, in one crawl
-Answer = Reading | Response | Robots | SkippedError
 
 
 class _Job(NamedTuple):
-    entry: Entry
-    for_robots: bool
+    errand: Errand
     future: Future[Answer]
 
 
@@ -38,7 +36,7 @@ class Run:
     db: Database
     settings: CrawlSettings
     progress: Progress
-    client: Client
+    visitors: Pool[Errand, Answer]
     hosts: Hosts
     agenda: Agenda
     discovery: Discovery
@@ -47,21 +45,17 @@ class Run:
     budget: int
 
     def __post_init__(self) -> None:
-        self._readers = ReaderPool(self.settings.page_seconds)
-        self._threads = ThreadPoolExecutor(self.settings.threads)
         self._jobs: dict[str, deque[_Job]] = {}
         self._tries: Counter[str] = Counter()
 
     def finish(self) -> None:
         # A killed process still loses nothing. Only a power cut could lose the last few visits.
         self.db.execute("PRAGMA synchronous = NORMAL")
-        with self._readers, self._threads:
-            try:
-                while (pause := self._dispatch()) is not None or self._jobs:
-                    self._collect(pause)
-            finally:
-                self.client.close()
-                self.db.execute("PRAGMA synchronous = FULL")
+        try:
+            while (pause := self._dispatch()) is not None or self._jobs:
+                self._collect(pause)
+        finally:
+            self.db.execute("PRAGMA synchronous = FULL")
 
     def _dispatch(self) -> float | None:
         """Starts all that may start. Returns the seconds until a resting host is ready."""
@@ -81,8 +75,9 @@ class Run:
         return None
 
     def _has_room(self, host: str) -> bool:
-        jobs = self._jobs.get(host)
-        return not jobs or (len(jobs) < self.hosts.pace(host).window() and not jobs[-1].for_robots)
+        if not (jobs := self._jobs.get(host)):
+            return True
+        return len(jobs) < self.hosts.pace(host).window() and not jobs[-1].errand.for_robots
 
     def _start(self, host: str, entry: Entry) -> None:
         robots = self.hosts.robots(entry.url)
@@ -92,20 +87,9 @@ class Run:
             with self.db.transaction():
                 self.outcomes.blocked(entry, "forbidden by robots.txt")
         else:
-            future = self._threads.submit(self._request, entry, robots is None)
-            self._jobs.setdefault(host, deque()).append(_Job(entry, robots is None, future))
+            errand = Errand(entry, for_robots=robots is None)
+            self._jobs.setdefault(host, deque()).append(_Job(errand, self.visitors.submit(errand)))
             self.budget -= 1  # given back after robots.txt
-
-    def _request(self, entry: Entry, for_robots: bool) -> Answer:
-        try:
-            if for_robots:
-                return fetch_robots(self.client, urls.origin(entry.url))
-            limit = int(self.settings.page_megabytes * 2**20)
-            return visit(entry, self.client, self._readers, limit)
-        except SkippedError as error:
-            return error
-        except Exception as error:  # whatever one server sends must not stop the crawl
-            return SkippedError(f"an answer that cannot be read ({type(error).__name__})")
 
     def _collect(self, pause: float | None) -> None:
         """Takes each host's answers in the order asked, so that a crawl of one is repeatable."""
@@ -118,13 +102,35 @@ class Run:
             job = self._jobs[host].popleft()
             if not self._jobs[host]:
                 del self._jobs[host]
-            take = self._take_robots if job.for_robots else self._take_page
             with self.db.transaction():
-                take(job.entry, future.result())
+                self._take(job)
                 self.hosts.remember_pause(host)
 
+    def _take(self, job: _Job) -> None:
+        entry = job.errand.entry
+        if job.errand.for_robots:
+            self.budget += 1
+        else:
+            self.tally.counts["requested"] += 1
+            self.progress.advance()
+        try:
+            answer = job.future.result()
+        except LostError:
+            self._take_loss(entry)
+        else:
+            (self._take_robots if job.errand.for_robots else self._take_page)(entry, answer)
+
+    def _take_loss(self, entry: Entry) -> None:
+        """A worker that vanished may only be cut off, and go on asking until its time is up."""
+        pace = self.hosts.pace(urls.host(entry.url))
+        pace.rest(self.settings.page_seconds + pace.delay)
+        self._tries[entry.url] += 1
+        if self._tries[entry.url] <= RETRIES:
+            self.agenda.put_back(entry, first=True)
+        else:
+            self.outcomes.failed(entry, "its workers were lost")
+
     def _take_robots(self, entry: Entry, answer: Answer) -> None:
-        self.budget += 1
         origin = urls.origin(entry.url)
         if isinstance(answer, Robots):
             self.hosts.obey(entry.url, answer)
@@ -137,9 +143,7 @@ class Run:
             self.tally.failures[f"{origin}/robots.txt"] = _cause(answer)
 
     def _take_page(self, entry: Entry, answer: Answer) -> None:
-        self.tally.counts["requested"] += 1
         self.tally.failures.pop(entry.url, None)
-        self.progress.advance()
         pace = self.hosts.pace(urls.host(entry.url))
         if not _is_busy(answer) and not isinstance(answer, UnreachableError):
             pace.succeed()

@@ -1,10 +1,11 @@
 """Reads the documents that show a crawl what is wanted."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
-from ontoshelf.crawler.document import PLAIN, SkippedError
-from ontoshelf.crawler.extract.pool import ReaderPool
+from ontoshelf.crawler.document import PLAIN, Body, Rejection
+from ontoshelf.crawler.extract.reader import Reader, read
 from ontoshelf.crawler.focus.wording import terms_of
 from ontoshelf.crawler.imports.files import MEDIA_TYPES
 from ontoshelf.crawler.plans import Sample
@@ -20,11 +21,8 @@ def read_sample(source: Sample | str | os.PathLike[str]) -> Sample:
 
 def _read(path: Path) -> Sample:
     media_type = MEDIA_TYPES.get(path.suffix.lower(), PLAIN)
-    try:
-        with ReaderPool() as readers:
-            document = readers.read(path.resolve().as_uri(), path.read_bytes(), media_type)
-    except SkippedError as error:
-        raise InputError(
-            f"The sample {path.name} cannot be read: {error}. Save it as text."
-        ) from None
-    return Sample(path.name, document.text)
+    with closing(Reader(read, processes=1)) as reader:
+        found = reader(Body(path.resolve().as_uri(), path.read_bytes(), media_type))
+    if isinstance(found, Rejection):
+        raise InputError(f"The sample {path.name} cannot be read: {found.reason}. Save it as text.")
+    return Sample(path.name, found.text)

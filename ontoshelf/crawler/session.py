@@ -13,8 +13,6 @@ from ontoshelf.crawler.focus.frontier import DepthFirst, Frontier
 from ontoshelf.crawler.focus.target import Steering, Target
 from ontoshelf.crawler.hosts import Hosts
 from ontoshelf.crawler.ledger import Ledger
-from ontoshelf.crawler.net.client import Client
-from ontoshelf.crawler.net.guard import Guard, Resolver, named_by
 from ontoshelf.crawler.outcomes import Outcomes
 from ontoshelf.crawler.plan import Order, Plan
 from ontoshelf.crawler.run import Run
@@ -22,8 +20,10 @@ from ontoshelf.crawler.schedule import Schedule
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.crawler.store import PageStore
 from ontoshelf.crawler.summary import Summary, Tally
+from ontoshelf.crawler.visit import Answer, Errand
 from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
+from ontoshelf.workers.pool import Pool
 
 
 class Session:
@@ -49,7 +49,7 @@ class Session:
         self,
         budget: int | None,
         store: PageStore,
-        resolver: Resolver,
+        visitors: Pool[Errand, Answer],
         settings: CrawlSettings,
         progress: Progress,
     ) -> Summary:
@@ -58,13 +58,12 @@ class Session:
         with self._db.transaction():
             due = self._list_fetched() if self._refresh else self._list_due_and_new()
         progress.start(f"Crawling {plan.name}", budget or due)
-        named = [*plan.private, *named_by(plan.range_seeds(), lambda address: [address])]
         schedule = Schedule(settings, plan.revisit)
         Run(
             db=self._db,
             settings=settings,
             progress=progress,
-            client=Client(Guard(named, settings.private_networks, resolver), settings),
+            visitors=visitors,
             hosts=Hosts(self._db, plan.delay),
             agenda=self._agenda,
             discovery=self._discovery,

@@ -30,13 +30,14 @@ def serve(items: IO[bytes], answers: IO[bytes], seconds: float) -> None:
         item = pickle.load(items)
         if seconds:  # the one timer that needs neither signals nor the GIL
             faulthandler.dump_traceback_later(seconds + allowance, exit=True)
-        answer = _attempt(task, item)
+        answer = attempt(task, item)
         faulthandler.cancel_dump_traceback_later()
         send(answer, answers)
         allowance = 0
 
 
-def _attempt(task: Any, item: object) -> tuple[object, Exception | None]:
+def attempt(task: Any, item: object) -> tuple[object, Exception | None]:
+    """The result or the error, to be sent back."""
     try:
         return task(item), None
     except Exception as error:

@@ -1,12 +1,14 @@
 """The one way in which work leaves this process."""
 
-from collections import deque
+import importlib.util
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
+from ontoshelf.errors import NotReadyError
+from ontoshelf.workers.pool import Maker, Pool, Resident
 from ontoshelf.workers.processes import Processes, usual_size
 from ontoshelf.workers.settings import WorkerSettings
 
@@ -29,18 +31,39 @@ class Workers:
         rest = iter(items)
         first = list(islice(rest, FEW + 1))
         items = chain(first, rest)
-        if len(first) <= FEW or (size := self._settings.processes or usual_size()) == 1:
+        if self._is_worth_sending(len(first)):
+            with self.pool(partial(Processes, task)) as pool:
+                yield from pool.in_order(map(pool.submit, items))
+        else:
             yield from map(task, items)
-            return
-        with ThreadPoolExecutor(size) as threads, closing(Processes(task, size)) as pool:
-            yield from in_order((threads.submit(pool, item) for item in items), 2 * size)
 
+    @contextmanager
+    def pool(self, make: Maker[T, R], *, once: bool = False) -> Iterator[Pool[T, R]]:
+        """Hands items to a resident, which is made here, or else on each worker of the cluster.
 
-def in_order(futures: Iterable[Future[R]], ahead: int) -> Iterator[R]:
-    waiting: deque[Future[R]] = deque()
-    for future in futures:
-        waiting.append(future)
-        if len(waiting) > ahead:
-            yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
+        The cluster repeats an item whose worker died. With `once`, which is for items that touch
+        the world outside, it raises `LostError` instead.
+        """
+        with ExitStack() as stack:
+            if self._settings.cluster:
+                resident = self._on_cluster(stack, make, once)
+            else:
+                resident = make(self._settings.processes)
+            yield stack.enter_context(Pool(resident))
+
+    def _is_worth_sending(self, count: int) -> bool:
+        if self._settings.cluster:
+            return count > 0
+        return count > FEW and (self._settings.processes or usual_size()) > 1
+
+    def _on_cluster(self, stack: ExitStack, make: Maker[T, R], once: bool) -> Resident[T, R]:
+        if not importlib.util.find_spec("distributed"):
+            raise NotReadyError(
+                "ontoshelf.toml names a cluster, but Dask is not installed."
+                " Run `pip install distributed`, or remove cluster under [workers]."
+            )
+        from ontoshelf.workers.cluster.connection import Connection
+        from ontoshelf.workers.cluster.remote import Remote
+
+        connection = stack.enter_context(Connection(self._settings.cluster))
+        return Remote(connection, partial(make, self._settings.processes), once)

@@ -1,11 +1,12 @@
+import pickle
 import socket
 
 import pytest
 
 from ontoshelf.crawler.crawler import Crawler
-from ontoshelf.crawler.extract import pool, worker
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.pipeline.steering import Steering
+from ontoshelf.workers import processes
 from tests.crawler.sites import Site
 
 
@@ -30,7 +31,9 @@ def site(serve):
 @pytest.fixture
 def in_process(monkeypatch):
     """Reads pages without starting workers, which would take most of each test's time."""
-    monkeypatch.setattr(pool._Worker, "ask", lambda _, *request: worker.reply(*request))
+    monkeypatch.setattr(
+        processes._Child, "ask", lambda child, item: pickle.loads(child._task)(item)
+    )
 
 
 @pytest.fixture
@@ -46,8 +49,8 @@ def crawler_with(workspace, in_process):
             return [names[host]]
 
         steering = Steering(lambda: workspace.topics, lambda: workspace.graph)
-        parts = (workspace.db, workspace.pages, steering, CrawlSettings(**settings))
-        return Crawler(*parts, workspace.progress, resolver)
+        parts = (workspace.db, workspace.pages, steering, workspace.workers)
+        return Crawler(*parts, CrawlSettings(**settings), workspace.progress, resolver)
 
     return make
 

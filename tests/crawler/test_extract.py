@@ -1,10 +1,11 @@
 import datetime
+from contextlib import closing
 
 import pytest
 
 from ontoshelf.crawler import urls
-from ontoshelf.crawler.document import SkippedError
-from ontoshelf.crawler.extract import pool
+from ontoshelf.crawler.document import Body
+from ontoshelf.crawler.extract import reader
 from ontoshelf.crawler.extract.dates import find_date
 from ontoshelf.crawler.extract.formats import read_document
 from ontoshelf.crawler.extract.pdf import unwrap
@@ -116,8 +117,13 @@ def test_one_spelling_for_an_address(written, url):
 
 
 def test_a_worker_that_hangs_is_replaced():
-    with pool.ReaderPool(seconds=0.001) as readers:
-        assert readers.read(URL, TEXT.encode(), "text/html").text == TEXT
-        with pytest.raises(SkippedError, match="too slow"):
-            readers.read(URL, b"<p>a</p>" * 500_000, "text/html")
-        assert readers.read(URL, TEXT.encode(), "text/html").text == TEXT
+    short, long = (Body(URL, body, "text/html") for body in (TEXT.encode(), b"<p>a</p>" * 500_000))
+    with closing(reader.Reader(reader.read, 1, seconds=0.02)) as readers:
+        assert readers(short).text == TEXT
+        assert readers(long).reason == "too slow to read"
+        assert readers(short).text == TEXT
+
+
+def test_half_a_surrogate_pair_is_dropped():
+    body = rb"caf\ud800" + b"\xe9"
+    assert read_document(URL, body, "text/plain; charset=unicode_escape").text == "café"

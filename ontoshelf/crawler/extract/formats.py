@@ -12,6 +12,7 @@ from ontoshelf.crawler.document import (
     Document,
     SkippedError,
     paragraphs,
+    storable,
 )
 from ontoshelf.crawler.extract.charset import decode_page
 from ontoshelf.crawler.extract.html import read_html
@@ -41,7 +42,7 @@ def _read(url: str, body: bytes, content_type: str) -> Document:
         return read_html(url, body, content_type)
     if content_type and not content_type.startswith(PLAIN):
         raise SkippedError(NOT_TEXT)
-    text = paragraphs(decode_page(body, content_type)[0])
+    text = paragraphs(storable(decode_page(body, content_type)[0]))
     title = urls.file_name(url).rsplit(".", 1)[0]
     return Document(url=url, media_type=PLAIN, size=len(body), title=title, text=text)
 

@@ -1,18 +1,18 @@
 """Pages from files: JSON Lines, WARC, and HTML, PDF or text files, alone or in a folder."""
 
-import collections
 import gzip
 import zlib
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from ontoshelf.crawler.document import HTML, PDF, PLAIN, Document, SkippedError
-from ontoshelf.crawler.extract.pool import ReaderPool
-from ontoshelf.crawler.imports.items import Body, Rejection
+from ontoshelf.crawler.document import HTML, PDF, PLAIN, Body, Document, Rejection
+from ontoshelf.crawler.extract.reader import Reader, read
 from ontoshelf.crawler.imports.json_lines import read_json_lines
 from ontoshelf.crawler.imports.warc import read_warc
 from ontoshelf.errors import InputError
+from ontoshelf.workers.workers import Workers
 
 MEDIA_TYPES = {
     **dict.fromkeys((".html", ".htm", ".shtml", ".xhtml"), HTML),
@@ -22,17 +22,18 @@ MEDIA_TYPES = {
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
-def read_path(path: Path) -> Iterator[Document | Rejection]:
+def read_path(path: Path, workers: Workers) -> Iterator[Document | Rejection]:
     path.stat()  # a missing file is told as such, whatever its name
     if path.is_dir():
         files = sorted(file for file in path.rglob("*") if _is_wanted(file.relative_to(path)))
-        return _extracted(item for file in files if file.is_file() for item in _contents(file))
+        items = (item for file in files if file.is_file() for item in _contents(file))
+        return _extracted(items, workers)
     if not _is_wanted(Path(path.name.lstrip("."))):
         raise InputError(
             f"{path.name} is not a file of pages. "
             "Give .jsonl, .warc, .html, .pdf or .txt, or a folder of them."
         )
-    return _extracted(_contents(path))
+    return _extracted(_contents(path), workers)
 
 
 def _kind(file: Path) -> str:
@@ -60,23 +61,19 @@ def _contents(file: Path) -> Iterator[Document | Rejection | Body]:
         yield Rejection(file.name, "not text in a known encoding")
 
 
-def _extracted(items: Iterable[Document | Rejection | Body]) -> Iterator[Document | Rejection]:
-    """Keeps the order, and every worker busy."""
-    with ReaderPool() as pool, ThreadPoolExecutor(pool.size) as threads:
-        waiting: collections.deque[Future[Document | Rejection]] = collections.deque()
-        for item in items:
-            if isinstance(item, Body):
-                waiting.append(threads.submit(_read, pool, item))
-            while len(waiting) > (4 * pool.size if isinstance(item, Body) else 0):
-                yield waiting.popleft().result()
-            if not isinstance(item, Body):
-                yield item
-        yield from (future.result() for future in waiting)
+def _extracted(
+    items: Iterator[Document | Rejection | Body], workers: Workers
+) -> Iterator[Document | Rejection]:
+    """Keeps the order. Workers are called on only if there is a body to read."""
+    for first in items:
+        if not isinstance(first, Body):
+            yield first
+            continue
+        with workers.pool(partial(Reader, read)) as pool:
+            rest = chain([first], items)
+            answers = (pool.submit(item) if isinstance(item, Body) else item for item in rest)
+            yield from map(_with_text, pool.in_order(answers))
 
 
-def _read(pool: ReaderPool, body: Body) -> Document | Rejection:
-    try:
-        document = pool.read(body.url, body.content, body.content_type)
-    except SkippedError as error:
-        return Rejection(body.url, str(error))
-    return document if document.text else Rejection(body.url, "no text")
+def _with_text(item: Document | Rejection) -> Document | Rejection:
+    return Rejection(item.url, "no text") if isinstance(item, Document) and not item.text else item

@@ -6,9 +6,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ontoshelf.crawler.document import PLAIN, Document, SkippedError, paragraphs
+from ontoshelf.crawler.document import (
+    PLAIN,
+    Document,
+    Rejection,
+    SkippedError,
+    paragraphs,
+    storable,
+)
 from ontoshelf.crawler.extract.dates import find_date
-from ontoshelf.crawler.imports.items import Rejection
 from ontoshelf.text.decode import decode
 
 
@@ -49,8 +55,7 @@ def _from_json(line: str) -> tuple[Document, str]:
             raise SkippedError(f"no {key}")
 
     def value(key: str) -> str:
-        # JSON can spell half of a surrogate pair, which UTF-8 cannot.
-        return paragraphs(str(row.get(key) or "").encode("utf-8", "ignore").decode())
+        return paragraphs(storable(str(row.get(key) or "")))
 
     document = Document(
         url=value("url"),

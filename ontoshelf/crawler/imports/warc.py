@@ -10,8 +10,7 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
 from ontoshelf.crawler import urls
-from ontoshelf.crawler.document import PDF, PLAIN
-from ontoshelf.crawler.imports.items import Body, Rejection
+from ontoshelf.crawler.document import PDF, PLAIN, Body, Rejection
 
 LARGEST = 100 * 2**20
 

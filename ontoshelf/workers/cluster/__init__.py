@@ -1,0 +1,1 @@
+"""The Dask backend. Nothing else imports Dask, which is an optional extra."""
