@@ -1,12 +1,10 @@
 """Assembles the Flask application."""
 
-import sqlite3
-
-from flask import Flask, Response, jsonify
+from flask import Flask, Response, jsonify, request
 from flask.json.provider import DefaultJSONProvider
-from werkzeug.exceptions import HTTPException, ServiceUnavailable
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from ontoshelf import jsonable
+from ontoshelf import jsonable, limits
 from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.errors import OntoshelfError
 from ontoshelf.service import context, problems, reconcile, resolve, sparql
@@ -18,7 +16,7 @@ from ontoshelf.service.pages import failures, workbench
 from ontoshelf.service.security import access, headers, origins
 from ontoshelf.workspace import Workspace
 
-LARGEST_REQUEST = 8 * 2**20  # but for an upload, whose limit is a setting
+PATIENCE = 45  # seconds that a write waits for an import; proxies give up after 60
 
 
 class _Json(DefaultJSONProvider):
@@ -30,13 +28,15 @@ class _Json(DefaultJSONProvider):
 def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Flask:
     """`host` is the address that the server listens on."""
     settings = workspace.settings[ServiceSettings]
+    workspace.db.patience = PATIENCE
     app = Flask(__name__)
     app.json = _Json(app)
     app.url_map.converters["id"] = IdConverter
     app.config.update(
         LISTENING=host,
         EXPOSED=bool(settings.hosts or settings.proxy) or not origins.is_loopback(host),
-        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
+        MAX_CONTENT_LENGTH=limits.REQUEST,
+        MAX_FORM_MEMORY_SIZE=limits.REQUEST,
     )
     app.extensions.update(
         workspace=workspace, follower=Follower(workspace), jobs=Jobs(workspace.folder)
@@ -47,7 +47,7 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Flask:
     app.after_request(headers.add)
     for kind in (OntoshelfError, HTTPException):
         app.register_error_handler(kind, _failed)
-    app.register_error_handler(sqlite3.OperationalError, _database_failed)
+    app.register_error_handler(RequestEntityTooLarge, _too_large)
     app.add_url_rule("/healthz", view_func=healthz)
     for blueprint in (sparql.blueprint, resolve.blueprint, reconcile.blueprint):
         app.register_blueprint(blueprint)
@@ -69,5 +69,8 @@ def _failed(error: OntoshelfError | HTTPException) -> Response:
     return problems.from_ours(error)
 
 
-def _database_failed(error: sqlite3.OperationalError) -> Response:
-    return _failed(ServiceUnavailable(f"The workspace's database failed: {error}."))
+def _too_large(error: RequestEntityTooLarge) -> Response:
+    if error.description == RequestEntityTooLarge.description:  # werkzeug's names no limit
+        limit = limits.spelt(request.max_content_length or limits.REQUEST)
+        error.description = f"The request is over the limit of {limit}. Send it in parts."
+    return _failed(error)

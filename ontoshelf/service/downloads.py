@@ -9,14 +9,15 @@ from pathlib import Path
 
 from flask import Response, send_file
 
+from ontoshelf.files import scratch_folder
 from ontoshelf.service.uploads import safe_name
 
 
 def download(name: str, write: Callable[[Path], object]) -> Response:
     """`write` is given a path whose extension is that of `name`."""
     name = safe_name(name.replace("/", "-"))
-    with tempfile.TemporaryDirectory(prefix="ontoshelf-") as folder:
-        write(path := Path(folder, name))
+    with scratch_folder(Path(tempfile.gettempdir())) as folder:
+        write(path := folder / name)
         content = io.BytesIO(path.read_bytes())
     media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
     return send_file(content, media_type, as_attachment=True, download_name=name)

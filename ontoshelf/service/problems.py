@@ -17,7 +17,10 @@ STATUS = {
     errors.NotReadyError: HTTPStatus.CONFLICT,
     errors.BuildError: HTTPStatus.CONFLICT,
     errors.LimitError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.LockedError: HTTPStatus.SERVICE_UNAVAILABLE,
+    errors.StorageError: HTTPStatus.INSUFFICIENT_STORAGE,
 }
+RETRY_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,10 @@ def status_of(error: errors.OntoshelfError) -> HTTPStatus:
 
 
 def from_ours(error: errors.OntoshelfError) -> Response:
-    return _problem(status_of(error), str(error))
+    response = _problem(status_of(error), str(error))
+    if isinstance(error, errors.LockedError):
+        response.headers["Retry-After"] = RETRY_SECONDS
+    return response
 
 
 def from_http(error: HTTPException) -> Response:

@@ -7,9 +7,10 @@ from typing import Any
 from flask import Flask
 from waitress.server import create_server
 
+from ontoshelf import limits
 from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.errors import InputError
-from ontoshelf.service.app import LARGEST_REQUEST, create_app
+from ontoshelf.service.app import create_app
 from ontoshelf.workspace import Workspace
 
 THREADS = 16  # at most six wait on SPARQL workers, so some are always free
@@ -38,7 +39,8 @@ def _listen(app: Flask, settings: ServiceSettings, host: str, port: int) -> Any:
     options: dict[str, Any] = {
         "threads": THREADS,
         "clear_untrusted_proxy_headers": False,  # they are never believed, but they ask a sign-in
-        "max_request_body_size": settings.upload_megabytes * 2**20 + LARGEST_REQUEST,
+        "max_request_body_size": settings.upload_megabytes * limits.MB + limits.REQUEST,
+        "max_request_header_size": limits.REQUEST_HEAD,
     }
     if settings.proxy:
         options["trusted_proxy"] = settings.proxy

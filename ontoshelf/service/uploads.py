@@ -4,11 +4,13 @@ import re
 import secrets
 import shutil
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from ontoshelf.errors import NotFoundError
+from ontoshelf.files import new_folder
 
 KEPT_SECONDS = 24 * 3600
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
@@ -30,11 +32,13 @@ class Uploads:
 
     def add(self, name: str, content: IO[bytes]) -> Upload:
         self._remove_stale()
-        folder = self._folder / secrets.token_hex(8)
-        folder.mkdir(parents=True)
-        with (folder / safe_name(name)).open("wb") as file:
+        upload = secrets.token_hex(8)
+        with (
+            new_folder(self._folder / upload) as draft,
+            (draft / safe_name(name)).open("wb") as file,
+        ):
             shutil.copyfileobj(content, file)
-        return self.get(folder.name)
+        return self.get(upload)
 
     def get(self, upload: str) -> Upload:
         path = self.path(upload)
@@ -51,8 +55,9 @@ class Uploads:
 
     def _remove_stale(self) -> None:
         for folder in self._folder.glob("*"):
-            if folder.stat().st_mtime < time.time() - KEPT_SECONDS:
-                shutil.rmtree(folder, ignore_errors=True)
+            with suppress(FileNotFoundError):  # another request may have just moved it
+                if folder.stat().st_mtime < time.time() - KEPT_SECONDS:
+                    shutil.rmtree(folder, ignore_errors=True)
 
 
 def safe_name(name: str) -> str:

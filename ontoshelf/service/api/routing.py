@@ -6,9 +6,11 @@ Its parameter `query` is read from the query string, `body` from JSON, `form` fr
 
 import functools
 import inspect
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any, TypeVar
 
 from flask import Blueprint, Response, jsonify, request
@@ -16,6 +18,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import RequestEntityTooLarge, UnsupportedMediaType
 from werkzeug.routing import IntegerConverter, Map
 
+from ontoshelf import disk, limits
 from ontoshelf.errors import InputError
 from ontoshelf.service import parameters
 from ontoshelf.service.context import settings
@@ -84,9 +87,10 @@ class Api(Blueprint):
 def uploaded() -> FileStorage:
     """Call it before reading the form, for it raises the limit on the request's size."""
     megabytes = settings().upload_megabytes
-    request.max_content_length = megabytes * 2**20 + FORM_FIELDS
+    request.max_content_length = megabytes * limits.MB + FORM_FIELDS
     try:
-        file = request.files.get("file")
+        with disk.writing(Path(tempfile.gettempdir())):  # where werkzeug keeps a large one
+            file = request.files.get("file")
     except RequestEntityTooLarge:
         raise RequestEntityTooLarge(
             f"The file is over {megabytes} MB. Split it, or have upload_megabytes raised."

@@ -3,11 +3,13 @@
 import dataclasses
 import json
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ontoshelf import disk
 from ontoshelf.clock import now
-from ontoshelf.errors import NotFoundError
+from ontoshelf.errors import NotFoundError, StorageError
 from ontoshelf.files import replacing
 from ontoshelf.jsonable import to_json
 from ontoshelf.service.jobs.job import Job, State
@@ -34,10 +36,10 @@ class Journal:
     def add(self, task: str, name: str, by: str | None) -> Job:
         with self._lock:
             number = max(self._jobs, default=0) + 1
-            self._jobs[number] = Job(id=number, task=task, name=name, by=by, created=now())
-            self._save(self._jobs[number])
+            self._save(job := Job(id=number, task=task, name=name, by=by, created=now()))
+            self._jobs[number] = job
             self._prune()
-            return self._jobs[number]
+            return job
 
     def update(self, job: int, **changes: Any) -> None:
         """Progress stays in memory. A job that has ended changes no more."""
@@ -45,7 +47,8 @@ class Journal:
             if self._jobs[job].is_active:
                 self._jobs[job] = dataclasses.replace(self._jobs[job], **changes)
                 if "state" in changes:
-                    self._save(self._jobs[job])
+                    with suppress(StorageError):  # on a full disk, memory still tells its end
+                        self._save(self._jobs[job])
 
     def report_path(self, job: int) -> Path:
         return self._path(job).with_suffix(".json")
@@ -54,7 +57,8 @@ class Journal:
         return self._folder / f"{job:08}.job"
 
     def _save(self, job: Job) -> None:
-        self._folder.mkdir(exist_ok=True)
+        with disk.writing(self._folder):
+            self._folder.mkdir(exist_ok=True)
         with replacing(self._path(job.id)) as draft:
             draft.write_text(to_json(job), "utf-8")
 

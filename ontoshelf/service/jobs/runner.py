@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from ontoshelf.clock import now
-from ontoshelf.errors import NotReadyError
+from ontoshelf.errors import NotReadyError, StorageError
 from ontoshelf.jsonable import to_json
 from ontoshelf.service.jobs.job import Job, State
 from ontoshelf.service.jobs.journal import Journal
@@ -87,11 +87,18 @@ class Jobs:
             if not (job := self.get(job.id)).is_active:
                 return
             if succeeded:
-                follower = self.build(job.by).id if build else None
-                self._journal.update(job.id, state=State.DONE, build=follower, ended=now())
+                if build:
+                    self._build_after(job)
+                self._journal.update(job.id, state=State.DONE, ended=now())
             else:
                 error = job.error or CRASHED
                 self._journal.update(job.id, state=State.FAILED, error=error, ended=now())
+
+    def _build_after(self, job: Job) -> None:
+        try:
+            self._journal.update(job.id, build=self.build(job.by).id)
+        except StorageError as error:
+            self._journal.update(job.id, notes=(*job.notes, str(error)))
 
     def _work(self, job: Job, options: Mapping[str, Any]) -> bool:
         command = [*WORKER, str(self._workspace), job.task, str(self._journal.report_path(job.id))]

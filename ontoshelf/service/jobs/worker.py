@@ -2,13 +2,14 @@
 
 import json
 import os
-import sqlite3
 import sys
+import threading
 import time
 from pathlib import Path
 from typing import TextIO
 
 from ontoshelf.errors import OntoshelfError
+from ontoshelf.files import replacing
 from ontoshelf.jsonable import to_json
 from ontoshelf.progress import Progress
 from ontoshelf.service.jobs.tasks import run
@@ -21,17 +22,18 @@ MOST_NOTES = 50
 class _Reporter(Progress):
     def __init__(self, channel: TextIO) -> None:
         self._channel = channel
-        self._done, self._sent = 0, 0.0
+        self._lock = threading.RLock()
+        self._done = 0
         self._notes: list[str] = []
+        threading.Thread(target=self._count, daemon=True).start()
 
     def start(self, step: str, total: int | None = None) -> None:
-        self._done = 0
-        self.send(step=step, total=total, done=0)
+        with self._lock:
+            self._done = 0
+            self.send(step=step, total=total, done=0)
 
     def advance(self, count: int = 1) -> None:
         self._done += count
-        if time.monotonic() > self._sent + INTERVAL:
-            self.send(done=self._done)
 
     def note(self, message: str) -> None:
         if len(self._notes) < MOST_NOTES:
@@ -39,9 +41,17 @@ class _Reporter(Progress):
             self.send(notes=self._notes)
 
     def send(self, **changes: object) -> None:
-        self._sent = time.monotonic()
-        self._channel.write(json.dumps(changes) + "\n")
-        self._channel.flush()
+        try:
+            with self._lock:
+                print(json.dumps(changes), file=self._channel, flush=True)
+        except OSError:  # the service is gone, and no one could see or stop this job
+            os._exit(1)
+
+    def _count(self) -> None:
+        while True:
+            time.sleep(INTERVAL)
+            with self._lock:
+                self.send(done=self._done)
 
 
 def main(folder: str, task: str, report: str) -> int:
@@ -49,9 +59,9 @@ def main(folder: str, task: str, report: str) -> int:
     reporter = _Reporter(os.fdopen(os.dup(1), "w"))
     os.dup2(2, 1)  # what a library prints must not pass for progress
     try:
-        with Workspace(folder, reporter) as workspace:
-            Path(report).write_text(to_json(run(workspace, task, options)), "utf-8")
-    except (OntoshelfError, OSError, sqlite3.OperationalError) as error:
+        with Workspace(folder, reporter) as workspace, replacing(Path(report)) as draft:
+            draft.write_text(to_json(run(workspace, task, options)), "utf-8")
+    except (OntoshelfError, OSError) as error:
         reporter.send(error=str(error))
         return 1
     except KeyboardInterrupt:  # Ctrl+C reaches the service's children too
