@@ -1,14 +1,10 @@
 """Imports the sample, crawls its site, builds, recommends and drafts an order."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from ontoshelf.crawler.summary import Summary
+from ontoshelf.demo.site import served_site
 from ontoshelf.pipeline.build import BuildReport
 from ontoshelf.recommend.paging import Paging
 from ontoshelf.recommend.results import Recommendation
@@ -47,24 +43,8 @@ def run(workspace: Workspace) -> Outcome:
     workspace.ontology.import_scheme(SAMPLE / "scheme.csv")
     workspace.catalog.import_file("holdings", SAMPLE / "holdings.csv")
     workspace.catalog.import_file("offers", SAMPLE / "offers.csv")
-    with _site() as url:
+    with served_site() as url:
         crawl = workspace.crawler.crawl(TOPIC, seeds=[url], keywords=KEYWORDS, delay=0)
     build = workspace.build()
     found = tuple(workspace.recommender.recommend(query, Paging(limit=6)) for query in QUERIES)
     return Outcome(crawl, build, found, workspace.selection.draft(QUERIES, BUDGET, DISCOUNT))
-
-
-class _Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: object) -> None:
-        """The crawl reports its own progress."""
-
-
-@contextmanager
-def _site() -> Iterator[str]:
-    handler = partial(_Quiet, directory=str(SAMPLE / "site"))
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/index.html"
-        finally:
-            server.shutdown()

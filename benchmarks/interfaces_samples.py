@@ -1,0 +1,255 @@
+"""What the operations are called with, found in the workspace or made for the purpose.
+
+A cached property stays the same. A plain one is new for each call, which may use it up.
+"""
+
+import csv
+import itertools
+import json
+import time
+from collections import Counter
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from served import link_tree
+
+ROWS = 100  # in each file that is imported; scale.py times large ones
+
+
+class Samples:
+    budget = "20000"
+    sparql = "SELECT ?s ?label WHERE { ?s a owl:Class ; rdfs:label ?label } LIMIT 100"
+
+    def __init__(self, workspace, service, callers, site):
+        self._workspace, self._api = workspace, callers.api
+        self._numbers = itertools.count()
+        self.account, self.password, self.site = service.account, service.password, site
+
+    # Names and files
+
+    @property
+    def name(self):
+        """Digits would be read as a class number or a year."""
+        return f"计时{chr(ord('丐') + next(self._numbers))}样"
+
+    @property
+    def out(self):
+        return str(self._workspace.folder.with_name(self.name))
+
+    @property
+    def book_list(self):
+        name = self.name
+        rows = [(f"{name}{row}", name, 50, 1) for row in range(ROWS)]
+        return self._table(("title", "author", "price", "copies"), rows)
+
+    @property
+    def scheme_file(self):
+        return self._table(("label",), [(f"{self.name}",) for _ in range(ROWS)])
+
+    @property
+    def page_file(self):
+        path, name = self._workspace.folder.with_name(f"{self.name}.jsonl"), self.name
+        books = self._workspace.catalog.get(self._offers).values()
+        pages = ({"url": f"https://example.org/{name}/{b.id}", "text": b.title * 9} for b in books)
+        path.write_text("\n".join(map(json.dumps, pages)), "utf-8")
+        return path
+
+    @cached_property
+    def ontology_file(self):
+        self._workspace.ontology.export(path := f"{self.out}.ttl")
+        return path
+
+    @property
+    def upload(self):
+        return self._api("POST /api/uploads file=$list", {"list": self.book_list})().json()["id"]
+
+    def _table(self, headings, rows):
+        path = self._workspace.folder.with_name(f"{self.name}.csv")
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([headings, *rows])
+        return path
+
+    # Books
+
+    @cached_property
+    def _offers(self):
+        return self._workspace.catalog.ids("offers")[:ROWS]
+
+    @cached_property
+    def offer(self):
+        return self._workspace.recommender.recommend(self.query).results[0].id
+
+    @cached_property
+    def book(self):
+        return self._workspace.catalog.get([self.offer])[self.offer]
+
+    @cached_property
+    def title(self):
+        return self.book.title
+
+    @cached_property
+    def judgements(self):
+        return self._table(("query", "id"), [(self.query, self.book.source_id or self.book.isbn)])
+
+    @property
+    def batch(self):
+        return self._workspace.catalog.import_file("offers", self.book_list).batch
+
+    @property
+    def requests(self):
+        return self._workspace.selection.requests.import_files([self.book_list])
+
+    @property
+    def judged(self):
+        self._workspace.feedback.give(query := self.name, self.offer, "relevant")
+        return query
+
+    @property
+    def proposal(self):
+        query = self.name
+        for offer in self._offers[:2]:
+            self._workspace.feedback.give(query, offer, "relevant")
+        return query
+
+    # Orders
+
+    @cached_property
+    def draft(self):
+        selection = self._workspace.selection
+        return selection.draft([self.query], self.budget)
+
+    @cached_property
+    def workbook(self):
+        path = self._workspace.folder.with_name("draft.xlsx")
+        self._workspace.selection.write(self.draft, path)
+        return path
+
+    @property
+    def nothing_on_order(self):
+        orders = self._workspace.selection.orders
+        return [orders.cancel(order.id) for order in orders.all() if order.totals]
+
+    @property
+    def new_order(self):
+        _ = self.draft
+        return self._workspace.selection.orders.commit(allow_duplicates=True).id
+
+    @cached_property
+    def order(self):
+        return self.new_order
+
+    # Subjects
+
+    @cached_property
+    def _subjects(self):
+        return {subject.iri: subject for subject in self._workspace.graph.subjects()}
+
+    @cached_property
+    def _subject(self):
+        """Of those that have a parent, the commonest among the first offers."""
+        assigned = self._workspace.recommender.subjects_of(self._offers).values()
+        counts = Counter(each.iri for own in assigned for each in own)
+        common = (self._subjects[iri] for iri, _ in counts.most_common())
+        return next(each for each in common if each.parents and not each.inferred_parents)
+
+    @cached_property
+    def query(self):
+        return self._subject.label
+
+    @cached_property
+    def prefix(self):
+        return self.query[:1]
+
+    @cached_property
+    def iri(self):
+        return self._subject.iri
+
+    @cached_property
+    def iri_path(self):
+        return urlsplit(self.iri).path.lstrip("/")
+
+    @cached_property
+    def parent(self):
+        return self._subject.parents[0]
+
+    @cached_property
+    def inferred(self):
+        return next((s.iri for s in self._subjects.values() if s.inferred_parents), self.iri)
+
+    @cached_property
+    def _leaves(self):
+        upper = {parent for subject in self._subjects.values() for parent in subject.parents}
+        return iter(sorted(self._subjects.keys() - upper - {self.iri}))
+
+    @property
+    def leaf(self):
+        return next(self._leaves)
+
+    @property
+    def decision(self):
+        return self._workspace.ontology.review.add(self.name).id
+
+    @property
+    def scheme(self):
+        return self._workspace.ontology.import_scheme(self.scheme_file).name
+
+    @cached_property
+    def oldest(self):
+        """A lone snapshot is compared with a copy of itself."""
+        history = self._workspace.snapshots.history
+        if len(history()) == 1:
+            link_tree(history()[0], history()[0].with_name("000000"))
+        return history()[0].name
+
+    @cached_property
+    def newest(self):
+        return self._workspace.snapshots.latest().name
+
+    # Topics and crawls
+
+    @cached_property
+    def topic(self):
+        return self._workspace.topics.all()[0].id
+
+    @property
+    def shown_topic(self):
+        if self._workspace.topics.get(self.topic).hidden:
+            self._workspace.topics.show(self.topic)
+        return self.topic
+
+    @property
+    def hidden_topic(self):
+        return self._workspace.topics.hide(self.shown_topic).topic
+
+    @property
+    def topic_edit(self):
+        return self._workspace.topics.rename(self.topic, self.name).id
+
+    @property
+    def new_crawl(self):
+        return self._workspace.crawler.define(self.name, seeds=[self.site], delay=0).name
+
+    @cached_property
+    def crawl(self):
+        return self._workspace.crawler.crawl(self.new_crawl).topic
+
+    # The service
+
+    @cached_property
+    def job(self):
+        """One that has ended."""
+        start = 'POST /api/uploads/$upload/import {"kind": "requests"}'
+        job = self._api(start, {"upload": self.upload})().json()
+        while not job["ended"]:
+            time.sleep(0.1)
+            job = self._api("GET /api/jobs/$id", job)().json()
+        return job["id"]
+
+    @property
+    def new_account(self):
+        return self._workspace.accounts.add(self.name, self.password).name
+
+    @property
+    def token(self):
+        self._workspace.accounts.tokens.create(self.account, self.name)
+        return self._workspace.accounts.tokens.all()[-1].id
