@@ -9,10 +9,14 @@ import opencc
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
 _HAN = re.compile(f"[{HAN}]")
 _NOT_HAN = re.compile(f"[^{HAN}]+")
+_MARKS = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
 
 
 def fold(text: str) -> str:
     """Simplified characters, half width, lower case and single spaces."""
+    if not text.isascii():
+        for wide, narrow in _MARKS:  # NFKC is ten times as fast when it finds nothing to do
+            text = text.replace(wide, narrow)
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return simplify(text) if has_han(text) else text
 
