@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
-from ontoshelf.catalog import isbn, money, store
+from ontoshelf.catalog import changes, isbn, money, store
 from ontoshelf.catalog.batches import Batches
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.duplicates import titles
@@ -157,7 +157,8 @@ class Catalog:
 
     def under(self, keys: Iterable[str]) -> list[Book]:
         """The books, of any kind, with one of these ISBNs or `titles.keys`."""
-        return list(self.get(store.with_keys(self._db, keys)).values())
+        found = store.with_keys(self._db, keys).values()
+        return list(self.get(key for ids in found for key in ids).values())
 
     def entries(self, ids: Iterable[int]) -> dict[int, Entry]:
         """As `get`, with the original fields of each offer or order."""
@@ -165,11 +166,12 @@ class Catalog:
 
     def cancel(self, ids: Iterable[int]) -> int:
         """Cancels these lines of orders. Returns how many were open."""
-        sql = """UPDATE books SET cancelled = 1
-            WHERE kind = 'orders' AND NOT cancelled AND id IN (SELECT value FROM json_each(?))"""
-        with self._db.transaction():
-            if count := self._db.execute(sql, (store.id_list(ids),)).rowcount:
-                self._db.touch(Kind.ORDERS)
+        db, given = self._db, (store.id_list(ids),)
+        lines = f"WHERE kind = 'orders' AND NOT cancelled AND {store.AMONG}"
+        with db.transaction():
+            if count := changes.note(db, f"SELECT id, keys FROM books b {lines}", given):
+                db.execute(f"UPDATE books AS b SET cancelled = 1 {lines}", given)
+                db.touch(Kind.ORDERS)
             return count
 
     def unavailable(self) -> frozenset[int]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from operator import attrgetter
@@ -12,38 +13,32 @@ from ontoshelf.catalog.readers.entry import Entry, Layout
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError
 
-_PLAIN = (
-    *("title", "source_id", "subtitle", "volume", "volume_title", "series", "author"),
-    *("translator", "edition", "isbn", "bad_isbn", "publisher", "year", "month", "language"),
-    *("summary", "audience", "binding", "pages", "height", "volumes", "vendor", "order_number"),
-    *("currency", "copies", "fund", "location"),
-)
-COLUMNS = (*_PLAIN, "other_isbns", "classes", "subjects", "price", "discount", "cancelled")
-_SOURCES = {field.name: f"r.{field.name}" for field in dataclasses.fields(Book)} | {
+_FIELDS = [field.name for field in dataclasses.fields(Book)]
+_LISTS, _MONEY = ("other_isbns", "classes", "subjects"), ("price", "discount")
+COLUMNS = [name for name in _FIELDS if name not in ("id", "kind")]  # that records have
+_SOURCES = {name: f"r.{name}" for name in _FIELDS} | {
     "id": "b.id",
     "kind": "b.kind",
     "cancelled": "r.cancelled OR b.cancelled",
 }
 _BOOKS = "books b JOIN records r ON r.id = b.record"
 _SELECT = f"SELECT {', '.join(_SOURCES.values())} FROM {_BOOKS}"
-_AMONG = "b.id IN (SELECT value FROM json_each(?))"
+AMONG = "b.id IN (SELECT value FROM json_each(?))"
 _KINDS = {kind.value: kind for kind in Kind}
-_plain_values = attrgetter(*_PLAIN)
+_values = attrgetter(*COLUMNS)
 PAGE = 500  # so few that the books die young, and spare the garbage collector
 SEPARATOR = "\x1e"  # ends a field in MARC, so no field holds one
 
 
-def to_row(book: Book) -> tuple[Any, ...]:
-    """The values of `COLUMNS`."""
-    return (
-        *_plain_values(book),
-        "\n".join(book.other_isbns),
-        "\n".join(book.classes),
-        "\n".join(book.subjects),
-        None if book.price is None else str(book.price),
-        None if book.discount is None else str(book.discount),
-        int(book.cancelled),
-    )
+def columns(books: Sequence[Book]) -> dict[str, Sequence[Any]]:
+    """The books' values for each of `COLUMNS`."""
+    found: dict[str, Sequence[Any]]
+    found = dict(zip(COLUMNS, zip(*map(_values, books), strict=True), strict=True))
+    for name in _LISTS:
+        found[name] = list(map("\n".join, found[name]))
+    for name in _MONEY:
+        found[name] = [None if value is None else str(value) for value in found[name]]
+    return found
 
 
 def _from_row(row: Sequence[Any]) -> Book:
@@ -66,8 +61,8 @@ def _exact(text: str | None) -> Decimal | None:
 _READERS: dict[str, Callable[[Any], Any]] = {
     "kind": Kind,
     "cancelled": bool,
-    **dict.fromkeys(("other_isbns", "classes", "subjects"), _lines),
-    **dict.fromkeys(("price", "discount"), _exact),
+    **dict.fromkeys(_LISTS, _lines),
+    **dict.fromkeys(_MONEY, _exact),
 }
 
 
@@ -79,7 +74,7 @@ def joined(original: list[str]) -> str:
 
 
 def stream(db: Database, kind: Kind) -> Iterator[Book]:
-    for page in _pages(db, kind, list(_SOURCES)):
+    for page in _pages(db, kind, _FIELDS):
         yield from map(_from_row, page)
 
 
@@ -104,7 +99,7 @@ def _pages(db: Database, kind: Kind, names: list[str]) -> Iterator[list[Any]]:
 
 
 def get(db: Database, ids: Iterable[int]) -> dict[int, Book]:
-    rows = db.execute(f"{_SELECT} WHERE {_AMONG}", (id_list(ids),))
+    rows = db.execute(f"{_SELECT} WHERE {AMONG}", (id_list(ids),))
     return {book.id: book for book in map(_from_row, rows)}
 
 
@@ -118,13 +113,21 @@ def entries(db: Database, ids: Iterable[int]) -> dict[int, Entry]:
     sql = f"SELECT b.id, r.layout, r.original FROM {_BOOKS}"
     return {
         key: Entry(books[key], layouts[layout], original.split(SEPARATOR) if original else [])
-        for key, layout, original in db.execute(f"{sql} WHERE {_AMONG}", (id_list(books),))
+        for key, layout, original in db.execute(f"{sql} WHERE {AMONG}", (id_list(books),))
     }
 
 
-def with_keys(db: Database, keys: Iterable[str]) -> list[int]:
-    wanted, rows = set(keys), db.execute("SELECT id, keys FROM books")
-    return [book for book, own in rows if not wanted.isdisjoint(own.split())]
+def with_keys(db: Database, keys: Iterable[str]) -> dict[str, list[int]]:
+    """The books under each of these keys, in id order.
+
+    One pass over all books, in about a second a million: an index would slow every import more.
+    """
+    wanted, found = set(keys), defaultdict(list)
+    for book, own in db.execute("SELECT id, keys FROM books") if wanted else ():
+        if not wanted.isdisjoint(split := own.split()):
+            for key in wanted.intersection(split):
+                found[key].append(book)
+    return found
 
 
 def id_list(ids: Iterable[int]) -> str:

@@ -66,11 +66,13 @@ class Latest:
         """How many rows have this verdict and this text or ISBN, and a page of them."""
         if verdict and verdict not in PLACES:
             raise InputError(f"{verdict} is no verdict. They are {', '.join(Verdict)}.")
-        among = "FROM draft_rows WHERE place = coalesce(?, place) AND instr(words, ?)"
-        wanted = PLACES[verdict] if verdict else None, (*isbn.parse(text), fold(text))[0]
+        words = (*isbn.parse(text), fold(text))[0]
+        tests = ["place = :place" if verdict else "1", "instr(words, :words)" if words else "1"]
+        among = f"FROM draft_rows WHERE {' AND '.join(tests)}"
+        wanted = {"place": PLACES.get(verdict or ""), "words": words}
         page = self._db.execute(
-            f"SELECT row {among} ORDER BY place, position LIMIT ? OFFSET ?",
-            (*wanted, limit, offset),
+            f"SELECT row {among} ORDER BY place, position LIMIT :limit OFFSET :offset",
+            wanted | {"limit": limit, "offset": offset},
         )
         rows = [_row(saved) for (saved,) in page]
         return self._db.value(f"SELECT count(*) {among}", wanted), rows

@@ -3,7 +3,6 @@
 import dataclasses
 import math
 import re
-import tomllib
 from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -17,6 +16,7 @@ from ontoshelf.errors import InputError, NotFoundError
 from ontoshelf.files import replacing
 from ontoshelf.selection.objectives import Weights
 from ontoshelf.selection.rules import Rules
+from ontoshelf.settings import parse_toml
 from ontoshelf.text.decode import read_text
 
 DEFAULT = "default"
@@ -66,16 +66,21 @@ class Profiles:
         known = ", ".join(self.names())
         raise NotFoundError(f"There is no profile {name}. Use {known}, or `profiles new {name}`.")
 
+    def revision(self, name: str) -> bytes | None:
+        """Changes with the file, and is far quicker to get than its text."""
+        path = self.path(name)
+        return path.read_bytes() if path.is_file() else None
+
     def get(self, name: str) -> Profile:
         try:
             return parse(self.text(name), name)
-        except (tomllib.TOMLDecodeError, InputError) as error:
+        except InputError as error:
             raise InputError(f"Profile {name}: {error}") from None
 
     def values(self, name: str) -> dict[str, Any]:
         """The file's values, as it writes them."""
         self.get(name)
-        return tomllib.loads(self.text(name))
+        return parse_toml(self.text(name))
 
     def save(self, name: str, values: Mapping[str, Any]) -> Profile:
         """Checks `values`, and makes them the whole of the profile. The file's comments stay."""
@@ -98,12 +103,13 @@ class Profiles:
         if path.exists():
             raise InputError(f"{path} exists already. Edit it, or choose another name.")
         self._folder.mkdir(exist_ok=True)
-        path.write_text(_starter(), "utf-8")
+        with replacing(path) as draft:
+            draft.write_text(_starter(), "utf-8")
         return path
 
 
 def parse(text: str, name: str = DEFAULT) -> Profile:
-    return Profile(name=name, **_table(tomllib.loads(text), _PROFILE))
+    return Profile(name=name, **_table(parse_toml(text), _PROFILE))
 
 
 def amended(profile: Profile, **changes: Any) -> Profile:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from ontoshelf.catalog.book import Book
@@ -30,6 +30,10 @@ class Rules:
     def broken_by(self, book: Book, currency: str, year: int) -> Reason | None:
         """The first rule that the book breaks in this `year`. What is not stated breaks none."""
         return self._content(book) or self._form(book) or self._worth(book, currency, year)
+
+    def barring(self, book: Book, currency: str, year: int) -> Reason | None:
+        """As `broken_by`, but for the price: what bars the book whichever vendor offers it."""
+        return self.broken_by(replace(book, price=None), currency, year)
 
     def _content(self, book: Book) -> Reason | None:
         if word := _find(self.words, f"{book.full_title} ; {book.series}", self.unless):

@@ -3,7 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
@@ -39,8 +39,8 @@ class Screen:
         self._matched = catalog.get({match.other for match in self.check.matches.values()})
         self._offers, self._terms = offers, terms
         self._undercut: defaultdict[int, list[Book]] = defaultdict(list)
-        for dearer, best in self._dearer.items():  # but for the price, which is not to be paid
-            self._undercut[best].append(replace(offers[dearer], price=None))
+        for dearer, best in self._dearer.items():
+            self._undercut[best].append(offers[dearer])
         self._year = datetime.date.today().year
 
     def judge(self, offer: Book, requested: bool) -> Judgement | None:
@@ -71,8 +71,8 @@ class Screen:
     def _broken(self, offer: Book) -> Reason | None:
         """If a dearer vendor's record shows a rule to be broken, a scantier one is no escape."""
         rules, currency = self._terms.profile.exclude, self._terms.currency
-        records = (offer, *self._undercut.get(offer.id, ()))
-        return next(filter(None, (rules.broken_by(r, currency, self._year) for r in records)), None)
+        shown = (rules.barring(r, currency, self._year) for r in self._undercut.get(offer.id, ()))
+        return rules.broken_by(offer, currency, self._year) or next(filter(None, shown), None)
 
     def _doubtful(self, offer: Book) -> Judgement | None:
         match = self.check.matches.get(offer.id)

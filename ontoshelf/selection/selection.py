@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import datetime
-import json
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -17,9 +15,10 @@ from ontoshelf.errors import InputError, NotFoundError, NotReadyError
 from ontoshelf.progress import Progress
 from ontoshelf.selection import amending, profiles, terms, workbook
 from ontoshelf.selection.draft import Draft, Row
+from ontoshelf.selection.exclusions import Exclusions
 from ontoshelf.selection.latest import Latest
 from ontoshelf.selection.orders import Orders
-from ontoshelf.selection.profiles import Profile, Profiles
+from ontoshelf.selection.profiles import Profiles
 from ontoshelf.selection.requests import Requests
 from ontoshelf.selection.screening import Finding, Screen
 from ontoshelf.selection.settings import LANGUAGES, SelectionSettings
@@ -46,9 +45,9 @@ class Selection:
     ) -> None:
         self._db, self._catalog, self._topics = db, catalog, topics
         self._recommender, self._settings, self._progress = recommender, settings, progress
-        self._excluded: tuple[str, frozenset[int]] = ("", frozenset())
         self._latest = Latest(db)
         self.profiles = Profiles(folder / "profiles")
+        self._exclusions = Exclusions(db, catalog, self.profiles, settings.profile).ids
         self.requests = Requests(db, catalog)
         self.orders = Orders(db, catalog, settings)
 
@@ -141,31 +140,8 @@ class Selection:
         return gaps.find(self._topics.terms(), self._catalog, recommender, hidden, limit, books)
 
     def excluded(self) -> frozenset[int]:
-        """The offers that the active profile rules out. Needs no build."""
-        year, name = datetime.date.today().year, self._settings.profile
-        revision = f"{self._db.revision(Kind.OFFERS)} {year} {self.profiles.text(name)}"
-        if self._excluded[0] != revision:
-            saved = self._db.value(
-                "SELECT ids FROM excluded_offers WHERE revision = ?", (revision,)
-            )
-            ids = (
-                json.loads(saved)
-                if saved
-                else self._exclude(self.profiles.get(name), year, revision)
-            )
-            self._excluded = revision, frozenset(ids)
-        return self._excluded[1]
-
-    def _exclude(self, profile: Profile, year: int, revision: str) -> list[int]:
-        offers = list(self._catalog.books(Kind.OFFERS))
-        currency = terms.currency_of(profile, offers)
-        ids = [offer.id for offer in offers if profile.exclude.broken_by(offer, currency, year)]
-        with self._db.transaction():
-            self._db.execute("DELETE FROM excluded_offers")
-            self._db.execute(
-                "INSERT INTO excluded_offers VALUES (?, ?)", (revision, json.dumps(ids))
-            )
-        return ids
+        """The offers that the active profile rules out: the same object, until they may differ."""
+        return self._exclusions()
 
     def _offers(self) -> dict[int, Book]:
         return {offer.id: offer for offer in self._catalog.books(Kind.OFFERS)}

@@ -39,7 +39,12 @@ def budget_of(profile: Profile) -> Decimal:
 def currency_of(profile: Profile, offers: Iterable[Book]) -> str:
     """The one that the budget names; or else the home currency, if any offer may be in it; or
     else the offers' commonest."""
-    stated = Counter(offer.currency for offer in offers if offer.price)
-    at_home = not stated or "" in stated or money.HOME in stated
-    usual = money.HOME if at_home else stated.most_common(1)[0][0]
-    return money.currency(profile.budget or "") or usual
+    if named := money.currency(profile.budget or ""):
+        return named
+    stated = Counter[str]()
+    for offer in offers:
+        if offer.price and offer.currency in ("", money.HOME):
+            return money.HOME
+        if offer.price:
+            stated[offer.currency] += 1
+    return stated.most_common(1)[0][0] if stated else money.HOME

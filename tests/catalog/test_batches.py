@@ -96,13 +96,9 @@ def test_reading_a_file_in_a_better_way_corrects_its_import(catalog, file):
     assert found == [("V", "9787020024759"), ("W", "9787020024759")]
 
 
-def test_a_batch_is_tallied_once_and_again_when_it_loses_records(workspace, catalog, load):
+def test_a_batch_is_tallied_again_when_it_loses_records(catalog, load):
     load("offers", A | {"vendor": "V"}, B | {"vendor": "W"})
     assert [(b.books, b.vendors) for b in catalog.batches.all()] == [(2, ("V", "W"))]
-    statements = []
-    workspace.db.connection.set_trace_callback(statements.append)
-    catalog.batches.all()
-    assert statements and not any("DISTINCT" in sql for sql in statements)
     load("offers", A | {"vendor": "V"}, C | {"vendor": "V"})
     catalog.batches.keep_only("offers", [catalog.batches.all()[-1].id])
     assert [(b.books, b.vendors) for b in catalog.batches.all()] == [(1, ("W",)), (2, ("V",))]

@@ -1,10 +1,12 @@
 """Finds the few records that each offer has to be compared with."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from ontoshelf.catalog import store
 from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.changes import Changes
 from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.compare import Citation
 from ontoshelf.db.database import Database
@@ -35,53 +37,64 @@ class Shelf:
         return list({id(c): c for key in keys(book) for c in self._under.get(key, ())}.values())
 
 
-class Candidates:
-    """The offers that share an ISBN or a title with another book, and those books."""
+def affected(db: Database, changed: Changes | None) -> dict[int, list[str]]:
+    """The offers to check again, with their keys; all of them if the changes are not known.
 
-    def __init__(self, db: Database) -> None:
-        self._keys = _shared_keys(db)
-        books = store.get(db, self._keys)
-        self._cited = {key: Citation.of(book) for key, book in books.items() if not book.cancelled}
-        self._under: defaultdict[str, list[Citation]] = defaultdict(list)
-        for key in sorted(self._cited, key=lambda key: (books[key].kind is Kind.OFFERS, key)):
-            for shared in self._keys[key]:
-                self._under[shared].append(self._cited[key])
-        self._by_author: dict[str, defaultdict[str, list[Citation]]] = {}
+    Offers that share a key are grouped as twins, works and sets, so they are checked together.
+    An offer with no key cannot be found by one, and is always among them.
+    """
+    rows = db.execute("SELECT id, keys FROM books WHERE kind = 'offers'")
+    offers: dict[int, list[str]] = {key: own.split() for key, own in rows}
+    if changed is None:
+        return offers
+    under = defaultdict(list)
+    for key, own in offers.items():
+        for each in own:
+            under[each].append(key)
+    found, waiting = {key: own for key, own in offers.items() if not own}, list(changed.keys)
+    while waiting:
+        for key in under.pop(waiting.pop(), ()):
+            found[key] = offers[key]
+            waiting += offers[key]
+    return found
 
-    def __iter__(self) -> Iterator[tuple[Citation, list[Citation]]]:
-        """Each such offer in id order, with the books to compare it with."""
-        for key, offer in sorted(self._cited.items()):
-            if offer.book.kind is Kind.OFFERS:
-                near = {c.book.id: c for each in self._keys[key] for c in self._near(offer, each)}
-                yield offer, [near[other] for other in sorted(near) if other != key]
 
-    def _near(self, offer: Citation, key: str) -> list[Citation]:
-        crowd = self._under[key]
-        if len(crowd) <= CROWD or not offer.authors or key in offer.isbns:
-            return crowd[:MOST]
-        if key not in self._by_author:
-            self._by_author[key] = defaultdict(list)
-            for member in crowd:
-                for ending in _endings(member):
-                    self._by_author[key][ending].append(member)
-        return [c for ending in {"", *_endings(offer)} for c in self._by_author[key][ending][:MOST]]
+def pairs(
+    db: Database, offers: Mapping[int, list[str]]
+) -> Iterator[tuple[Citation, list[Citation]]]:
+    """In id order, those of the offers that share a key with another book, and those books."""
+    under = store.with_keys(db, (key for own in offers.values() for key in own))
+    shared = {key: ids for key, ids in under.items() if len(ids) > 1}
+    books = store.get(db, {key for ids in shared.values() for key in ids})
+    cited = {key: Citation.of(book) for key, book in books.items() if not book.cancelled}
+    crowds = {key: _Crowd(cited[i] for i in ids if i in cited) for key, ids in shared.items()}
+    for key in sorted(offers.keys() & cited.keys()):
+        offer, near = cited[key], dict[int, Citation]()
+        for each in filter(crowds.__contains__, offers[key]):
+            near |= {c.book.id: c for c in crowds[each].near(offer, each in offer.isbns)}
+        yield offer, [near[other] for other in sorted(near) if other != key]
+
+
+class _Crowd:
+    """The books under one key, the library's own first."""
+
+    def __init__(self, members: Iterable[Citation]) -> None:
+        self._members = sorted(members, key=lambda cited: cited.book.kind is Kind.OFFERS)
+
+    def near(self, offer: Citation, is_isbn: bool) -> list[Citation]:
+        if len(self._members) <= CROWD or not offer.authors or is_isbn:
+            return self._members[:MOST]
+        return [c for ending in {"", *_endings(offer)} for c in self._by_author[ending][:MOST]]
+
+    @cached_property
+    def _by_author(self) -> defaultdict[str, list[Citation]]:
+        found = defaultdict(list)
+        for member in self._members:
+            for ending in _endings(member):
+                found[ending].append(member)
+        return found
 
 
 def _endings(cited: Citation) -> set[str]:
     """The ends of family names, which survive when a given name is joined on or left off."""
     return {name.family[-2:] for name in cited.authors} or {""}
-
-
-def _shared_keys(db: Database) -> dict[int, list[str]]:
-    """For each book, those of its keys that two books have, one of them an offer."""
-    offers = db.execute("SELECT id, keys FROM books WHERE kind = 'offers'").fetchall()
-    uses = Counter(key for _, own in offers for key in own.split())
-    wanted, found = uses.keys(), {}
-    for book, own in db.execute("SELECT id, keys FROM books WHERE kind != 'offers'"):
-        if not wanted.isdisjoint(split := own.split()):
-            found[book] = [key for key in split if key in uses]
-            uses.update(found[book])
-    for book, own in offers:
-        if shared := [key for key in own.split() if uses[key] > 1]:
-            found[book] = shared
-    return found

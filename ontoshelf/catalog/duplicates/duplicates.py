@@ -1,117 +1,129 @@
-"""The standing of every offer, kept until the books or a librarian's rulings change."""
+"""The standing of every offer. After a change, only the offers that it bears on are checked."""
 
-import json
-import threading
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
 from decimal import Decimal
+from functools import cached_property
 
-from ontoshelf.catalog import money, store
+from ontoshelf.catalog import changes, derived, money, store
 from ontoshelf.catalog.book import Book, Kind
-from ontoshelf.catalog.duplicates.candidates import Candidates
-from ontoshelf.catalog.duplicates.check import (
-    IS_DUPLICATE,
-    IS_SOUND,
-    Check,
-    Match,
-    check,
-    mark,
-    relations,
-)
+from ontoshelf.catalog.changes import Changes
+from ontoshelf.catalog.derived import Remembered, Rows
+from ontoshelf.catalog.duplicates import candidates, check
+from ontoshelf.catalog.duplicates.check import IS_DUPLICATE, IS_SOUND, Check, Match, mark
 from ontoshelf.catalog.duplicates.compare import Relation
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError
 from ontoshelf.progress import Progress
 
+RULES = "1"  # raise it when books are compared differently, and saved checks are redone
 
-@dataclass(frozen=True)
-class _State:
-    revision: str
-    check: Check
-    unavailable: frozenset[int]
+
+class _Standings:
+    """The saved rows. A recommendation needs only their first three columns."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self.unavailable = frozenset(row[0] for row in rows if row[1] or row[2])
+        self.cheaper: dict[int, int] = {row[0]: row[2] for row in rows if row[2]}
+
+    @staticmethod
+    def rows(result: Check, cheaper: Mapping[int, int]) -> Rows:
+        matches = {key: [m.relation, m.other, m.missing] for key, m in result.matches.items()}
+        columns = (cheaper, matches, result.twins, result.works, result.sets, result.rulings)
+        owned = result.owned()
+        return [
+            [key, key in owned, *(column.get(key) for column in columns)]
+            for key in set().union(*columns)
+        ]
+
+    @cached_property
+    def check(self) -> Check:
+        matches, *groups = (
+            {row[0]: row[at] for row in self._rows if row[at] is not None} for at in range(3, 8)
+        )
+        for key, (how, other, missing) in matches.items():
+            matches[key] = Match(Relation(how), other, tuple(missing))
+        return Check(matches, *groups)
 
 
 class Duplicates:
     def __init__(self, db: Database, progress: Progress) -> None:
         self._db = db
         self._progress = progress
-        self._state: _State | None = None
-        self._lock = threading.Lock()
+        self._standings = Remembered(
+            self.revision,
+            lambda: _Standings(derived.rows(db, "duplicates", RULES, self._recheck)),
+        )
+
+    def revision(self) -> str:
+        return self._db.revision(*Kind, "rulings")
 
     def check(self) -> Check:
-        return self._current().check
+        return self._standings().check
 
     def unavailable(self) -> frozenset[int]:
-        return self._current().unavailable
+        """The same object, until a book or a ruling changes."""
+        return self._standings().unavailable
+
+    def cheaper(self) -> Mapping[int, int]:
+        """For each offer that another undercuts on the vendors' own terms, that other."""
+        return self._standings().cheaper
 
     def dearer(self, discount: Decimal | None, currency: str) -> dict[int, int]:
-        """For each offer that another undercuts, that other. `discount` serves where none is."""
-        return self._dearer(self.check(), discount, currency)
+        """As `cheaper`, in this currency. `discount` serves where none is stated."""
+        twins = self.check().twins
+        return _undercut(twins, store.get(self._db, twins).values(), discount, currency)
 
     def overrule(self, offer: int, is_duplicate: bool | None) -> None:
         """Rules for this list and every later one. None withdraws the ruling.
 
         "Not a duplicate" clears the offer of the records that it matches today, and no others.
         """
-        book = store.get(self._db, [offer]).get(offer)
+        db = self._db
+        book = store.get(db, [offer]).get(offer)
         if book is None or book.kind is not Kind.OFFERS:
             raise NotFoundError(f"There is no offer {offer}.")
         others = {IS_DUPLICATE} if is_duplicate else set()
         if is_duplicate is False:
-            near = next((pair for pair in Candidates(self._db) if pair[0].book.id == offer), None)
-            others = {mark(other.book) for _, other in relations(*near)} if near else set()
-            others.add(IS_SOUND)
-        with self._db.transaction():
-            self._db.execute("DELETE FROM rulings WHERE offer = ?", (mark(book),))
-            rows = [(mark(book), other) for other in others]
-            self._db.executemany("INSERT INTO rulings VALUES (?, ?)", rows)
-            self._db.touch("rulings")
+            others = {IS_SOUND, *map(mark, self._related(book))}
+        with db.transaction():
+            db.execute("DELETE FROM rulings WHERE offer = ?", (mark(book),))
+            db.executemany("INSERT INTO rulings VALUES (?, ?)", [(mark(book), o) for o in others])
+            changes.note(db, "VALUES (?, ?)", (offer, " ".join(candidates.keys(book))))
+            db.touch("rulings")
 
-    def _current(self) -> _State:
-        revision = self._db.revision(*Kind, "rulings")
-        with self._lock:
-            if self._state is None or self._state.revision != revision:
-                result = self._load(revision) or self._run(revision)
-                dearer = self._dearer(result, None, money.HOME)
-                self._state = _State(revision, result, frozenset([*result.owned(), *dearer]))
-            return self._state
+    def _related(self, offer: Book) -> list[Book]:
+        pairs = candidates.pairs(self._db, {offer.id: candidates.keys(offer)})
+        return [other.book for pair in pairs for _, other in check.relations(*pair)]
 
-    def _run(self, revision: str) -> Check:
+    def _recheck(self, changed: Changes | None) -> tuple[Container[int], Rows]:
         self._progress.start("Checking for duplicates")
-        rulings = defaultdict(set)
-        for offer, other in self._db.execute("SELECT offer, other FROM rulings"):
+        db, rulings = self._db, defaultdict(set)
+        for offer, other in db.execute("SELECT offer, other FROM rulings"):
             rulings[offer].add(other)
-        result = check(Candidates(self._db), rulings)
-        for book in store.stream(self._db, Kind.OFFERS) if rulings else ():
+        offers = candidates.affected(db, changed)
+        result = check.check(candidates.pairs(db, offers), rulings)
+        named = {word for each in rulings for word in each.split()}  # a mark has a title or ISBN
+        maybe = (key for key, own in offers.items() if not own or not named.isdisjoint(own))
+        for book in store.get(db, maybe).values():
             if (ruled := rulings.get(mark(book))) is not None:
                 result.rulings[book.id] = IS_DUPLICATE in ruled
-        matches = [(k, m.relation, m.other, m.missing) for k, m in result.matches.items()]
-        groups = [
-            list(g.items()) for g in (result.twins, result.works, result.sets, result.rulings)
-        ]
-        with self._db.transaction():
-            self._db.execute("DELETE FROM duplicate_check")
-            saved = json.dumps([matches, *groups])
-            self._db.execute("INSERT INTO duplicate_check VALUES (?, ?)", (revision, saved))
-        return result
+        cheaper = _undercut(result.twins, store.get(db, result.twins).values(), None, money.HOME)
+        return offers, _Standings.rows(result, cheaper)
 
-    def _load(self, revision: str) -> Check | None:
-        saved = self._db.value("SELECT result FROM duplicate_check WHERE revision = ?", (revision,))
-        if saved is None:
-            return None
-        matches, *groups = json.loads(saved)
-        found = {key: Match(Relation(how), other, tuple(gaps)) for key, how, other, gaps in matches}
-        return Check(found, *map(dict, groups))
 
-    def _dearer(self, result: Check, discount: Decimal | None, currency: str) -> dict[int, int]:
-        groups: defaultdict[int, list[Book]] = defaultdict(list)
-        for book in store.get(self._db, result.twins).values():
-            groups[result.twins[book.id]].append(book)
-        dearer: dict[int, int] = {}
-        for books in groups.values():
-            best = min(books, key=lambda book: _cost(book, discount, currency))
-            dearer |= {book.id: best.id for book in books if book is not best}
-        return dearer
+def _undercut(
+    twins: Mapping[int, int], books: Iterable[Book], discount: Decimal | None, currency: str
+) -> dict[int, int]:
+    groups: defaultdict[int, list[Book]] = defaultdict(list)
+    for book in books:
+        groups[twins[book.id]].append(book)
+    undercut: dict[int, int] = {}
+    for group in groups.values():
+        best = min(group, key=lambda book: _cost(book, discount, currency))
+        undercut |= {book.id: best.id for book in group if book is not best}
+    return undercut
 
 
 def _cost(book: Book, discount: Decimal | None, currency: str) -> tuple[bool, str, Decimal, int]:

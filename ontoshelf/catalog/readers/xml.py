@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ontoshelf import limits
 from ontoshelf.errors import InputError
 
 _CHINESE = re.compile(rb"<\?xml[^>]+encoding=.(?:gb2312|gbk)", re.I)
@@ -35,6 +36,8 @@ def elements(path: Path, *names: str) -> Iterator[Any]:
                 yield element
                 element.clear()
         except etree.XMLSyntaxError as error:
+            if "Excessive depth" in error.msg:
+                raise limits.too_deep(path.name) from None
             cause = " ".join(error.msg.split())
             raise InputError(f"{path.name} is not sound XML: {cause}. Export it again.") from None
 

@@ -1,0 +1,129 @@
+import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ontoshelf import Workspace
+from ontoshelf.catalog import changes
+from ontoshelf.catalog.duplicates import check
+
+ISBNS = ["9787020024759", "9787020002207", "9787111213826", "", ""]
+TITLES = ["围城", "围城(第2版)", "通史．上", "通史．下", "通史(全2册)", "边城", "边城 : 绘本", "？"]
+
+
+def some_books(rng):
+    return [
+        {
+            "id": rng.randrange(3),
+            "title": rng.choice(TITLES),
+            "author": rng.choice(["钱锺书", "沈从文", ""]),
+            "isbn": rng.choice(ISBNS),
+            "price": rng.choice([20, 30, 2000]),
+            "pages": rng.choice([200, 200, 10]),
+        }
+        for _ in range(rng.randint(1, 3))
+    ]
+
+
+def change_something(rng, catalog, load):
+    offers, batches, step = catalog.ids("offers"), catalog.batches.all(), rng.randrange(8)
+    if step == 0 and batches:
+        catalog.batches.remove(rng.choice(batches).id)
+    elif step == 1:
+        catalog.cancel(catalog.ids("orders")[-1:])
+    elif step == 2 and offers:
+        catalog.duplicates.overrule(rng.choice(offers), rng.choice([True, False, None]))
+    else:
+        kind = rng.choice(["holdings", "orders", "offers", "offers", "offers"])
+        load(kind, *some_books(rng), vendor=rng.choice("VW"), replace=rng.random() < 0.2)
+
+
+def standings(workspace):
+    catalog = workspace.catalog
+    return catalog.duplicates.check(), catalog.unavailable(), workspace.selection.excluded()
+
+
+def from_scratch(workspace):
+    with Workspace(workspace.folder) as other:
+        other.db.execute("BEGIN")
+        other.db.execute("DELETE FROM derived")
+        return standings(other)  # closing rolls it back
+
+
+@pytest.mark.parametrize(("seed", "kept"), [(0, 1000), (1, 1000), (2, 1000), (3, 4)])
+def test_whatever_changes_the_standings_are_those_of_a_fresh_check(
+    workspace, catalog, load, monkeypatch, seed, kept
+):
+    monkeypatch.setattr(changes, "KEPT", kept)
+    rng = random.Random(seed)
+    for _ in range(60):
+        for _ in range(rng.randint(1, 2)):
+            change_something(rng, catalog, load)
+        assert standings(workspace) == from_scratch(workspace)
+    assert workspace.db.value("SELECT count(*) FROM changes") <= kept
+
+
+@pytest.fixture
+def compared(monkeypatch):
+    """The titles of the offers that are compared with other books."""
+    titles, relations = [], check.relations
+
+    def noting(offer, others):
+        titles.append(offer.book.title)
+        return relations(offer, others)
+
+    monkeypatch.setattr(check, "relations", noting)
+    return titles
+
+
+BOOKS = [{"title": "围城", "isbn": ISBNS[0]}, {"title": "边城", "isbn": ISBNS[1]}]
+
+
+def test_only_the_offers_that_a_change_bears_on_are_checked(workspace, catalog, load, compared):
+    load("holdings", *BOOKS)
+    load("offers", BOOKS[0])
+    catalog.unavailable()
+    load("offers", BOOKS[1])
+    load("holdings", *BOOKS, {"title": "活着"}, replace=True)
+    for _ in range(2):
+        with Workspace(workspace.folder) as later:
+            assert later.catalog.unavailable() == set(catalog.ids("offers"))
+    assert compared == ["围城", "边城"]
+
+
+def test_every_thread_gets_one_object_until_something_changes(workspace, catalog, load, compared):
+    load("holdings", *BOOKS)
+    load("offers", BOOKS[0] | {"pages": 10})
+    selection, together = workspace.selection, threading.Barrier(8)
+
+    def ask(_):
+        together.wait()
+        return catalog.unavailable(), selection.excluded()
+
+    with ThreadPoolExecutor(8) as threads:
+        answers = list(threads.map(ask, range(8)))
+    assert all(answers[0]) and compared == ["围城"]
+    assert len({id(each) for answer in answers for each in answer}) == 2
+    load("offers", BOOKS[1] | {"pages": 10})
+    assert catalog.unavailable() == selection.excluded() == set(catalog.ids("offers"))
+
+
+def test_a_reader_neither_waits_for_a_writer_nor_sees_its_work(workspace, catalog, load):
+    load("holdings", *BOOKS)
+    load("offers", BOOKS[0] | {"pages": 10})
+    expected = set(catalog.ids("offers"))
+    with Workspace(workspace.folder) as reader, workspace.db.transaction():
+        load("offers", BOOKS[1] | {"pages": 10})
+        assert reader.catalog.unavailable() == reader.selection.excluded() == expected
+
+
+def test_a_check_of_books_that_were_never_committed_is_forgotten(workspace, catalog, load):
+    load("offers", *BOOKS)
+    first, second = catalog.ids("offers")
+    with pytest.raises(ZeroDivisionError), workspace.db.transaction():
+        load("orders", BOOKS[0])
+        assert catalog.unavailable() == {first}
+        raise ZeroDivisionError
+    load("orders", BOOKS[1])
+    assert catalog.unavailable() == {second}
