@@ -37,13 +37,12 @@ def _is_for_lack_of_room(error: BaseException | None) -> bool:
     """RocksDB and NumPy give only words, and XlsxWriter wraps the system's error in its own."""
     if error is None:
         return False
-    said = str(error)
-    return (
-        getattr(error, "errno", None) in _NO_ROOM
-        or any(os.strerror(code) in said for code in _NO_ROOM)
-        or bool(_SHORT_WRITE.search(said))
-        or _is_for_lack_of_room(error.__context__)
-    )
+    is_this = getattr(error, "errno", None) in _NO_ROOM or tells_of_no_room(str(error))
+    return is_this or _is_for_lack_of_room(error.__context__)
+
+
+def tells_of_no_room(said: str) -> bool:
+    return any(os.strerror(code) in said for code in _NO_ROOM) or bool(_SHORT_WRITE.search(said))
 
 
 def rename_durably(draft: Path, path: Path) -> None:

@@ -8,7 +8,7 @@ MB, GB = 2**20, 2**30
 
 STREAMED_FILE = 100 * GB  # ten million titles as MARCXML are about 40 GB
 WHOLE_FILE = 4 * GB  # of a kind that has to be in memory all at once
-SETTINGS_FILE = 1 * MB
+TOML_FILE = 1 * MB
 PAGE = 100 * MB
 SITEMAP = 50 * MB  # unpacked: the protocol's own limit
 
@@ -30,17 +30,16 @@ def check_size(path: Path, limit: int) -> None:
         raise LimitError(f"{path.name} is over the limit of {spelt(limit)}. Split or shorten it.")
 
 
+def expands_too_far(packed: int, expanded: int) -> bool:
+    return expanded > max(HARMLESS_EXPANSION, EXPANSION * packed)
+
+
 def check_expansion(name: str, packed: int, expanded: int) -> None:
-    if expanded > max(HARMLESS_EXPANSION, EXPANSION * packed):
+    if expands_too_far(packed, expanded):
         raise LimitError(
             f"{name} expands to over {EXPANSION} times its size. "
-            "Unpack it, or save its list as CSV."
+            "Save what it holds as plain text, such as CSV."
         )
-
-
-def check_nesting(name: str, depth: int) -> None:
-    if depth > NESTING:
-        raise too_deep(name)
 
 
 def too_deep(name: str) -> LimitError:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+from ontoshelf import limits
 from ontoshelf.errors import InputError
 
 T = TypeVar("T")
@@ -33,20 +34,32 @@ class Settings:
 
     def __init__(self, path: Path, sections: Iterable[type[Section]]) -> None:
         try:
-            tables = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+            tables = parse_toml(path.read_text("utf-8-sig")) if path.exists() else {}
             self._sections = {kind: _read(kind, tables.pop(kind.TABLE, {})) for kind in sections}
             if tables:
                 known = ", ".join(f"[{kind.TABLE}]" for kind in self._sections)
                 raise InputError(f"{next(iter(tables))} is unknown. The tables are {known}.")
         except UnicodeDecodeError:
             raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
-        except (tomllib.TOMLDecodeError, InputError) as error:
+        except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
     def __getitem__(self, kind: type[S]) -> S:
         section = self._sections[kind]
         assert isinstance(section, kind)
         return section
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """For a caller that puts the file's name before the message."""
+    if len(text.encode()) > limits.TOML_FILE:
+        raise InputError(f"it is over the limit of {limits.spelt(limits.TOML_FILE)}. Shorten it.")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(str(error)) from None
+    except RecursionError:
+        raise InputError("its brackets are nested too deeply. Correct it.") from None
 
 
 def template(sections: Iterable[type[Section]]) -> str:

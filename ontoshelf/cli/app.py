@@ -2,7 +2,6 @@
 
 import functools
 import io
-import sqlite3
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -64,7 +63,7 @@ def replies(command: Callable[Concatenate[Call, P], Reply]) -> Callable[..., Non
     def run(call: Call, /, *arguments: Any, as_json: bool, **options: Any) -> None:
         try:
             reply = command(replace(call, as_json=as_json), *arguments, **options)
-        except (OntoshelfError, OSError, sqlite3.OperationalError) as error:
+        except (OntoshelfError, OSError) as error:
             raise click.ClickException(_one_line(error)) from error
         finally:
             call.progress.finish()
@@ -95,6 +94,4 @@ def _one_line(error: Exception) -> str:
         return f"There is no file {error.filename}. Check its name and folder."
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename2 or error.filename}: {error.strerror}."
-    if isinstance(error, sqlite3.OperationalError):
-        return f"The workspace's database failed: {error}."
     return str(error)

@@ -10,6 +10,7 @@ from ontoshelf.errors import InputError
 from ontoshelf.ontology.model import Text
 from ontoshelf.ontology.names import RDF, XSD
 from ontoshelf.ontology.rdf import Triple
+from ontoshelf.text import markup
 from ontoshelf.text.decode import read_text
 
 SUFFIXES = {".ttl", ".n3", ".nt", ".jsonld", ".rdf", ".rdfs", ".owl", ".xml", ".skos"}
@@ -33,6 +34,9 @@ def parse_file(path: Path) -> list[Triple]:
         if len(_ROOT.findall(text)) == 1:  # never closed, which the parser would not mind
             raise InputError(f"{path.name} is not valid RDF/XML: it was cut short. Save it again.")
         text = _DECLARATION.sub("", text)  # it may name the encoding that has just been undone
+        markup.check_xml(text, path.name)
+    else:
+        markup.check_brackets(text, path.name)
     try:
         return list(dict.fromkeys(_triples(ox.parse(text, syntax, base_iri=UNNAMED))))
     except SyntaxError as error:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
+from functools import cache
+from json.encoder import encode_basestring
 
+from ontoshelf import limits
 from ontoshelf.errors import InputError
 from ontoshelf.ontology.model import Text
 from ontoshelf.ontology.names import EQUIVALENT, OWL, RDF, SUBCLASS, TYPE
@@ -34,6 +36,7 @@ class Items:
 Node = str | Text | Blank | Items
 Statement = tuple[str | Blank, str, Node]
 Triple = tuple[str, str, str | Text]  # flat: a blank node is a string that begins with _:
+_About = dict[str, list[tuple[str, str | Text]]]
 
 
 def blank(*pairs: tuple[str, Node]) -> Blank:
@@ -79,7 +82,7 @@ def flatten(
     statements: Iterable[Statement], rename: Callable[[str], str] = str, prefix: str = "b"
 ) -> Iterator[Triple]:
     """Triples with blank nodes numbered in order, so that like input gives like output."""
-    numbers = itertools.count()
+    numbers, rename = itertools.count(), cache(rename)
     pending: list[Triple] = []
 
     def name(node: Blank) -> str:
@@ -114,12 +117,15 @@ def nest(triples: Iterable[Triple]) -> list[Statement]:
     try:
         return _nest(triples)
     except RecursionError:
-        raise InputError("A class expression contains itself. Correct the file.") from None
+        raise InputError(
+            "A class expression contains itself, or is nested too deeply. Correct the file."
+        ) from None
 
 
-def _nest(triples: Iterable[Triple]) -> list[Statement]:
+def _by_subject(triples: Iterable[Triple]) -> tuple[list[Triple], _About, set[str | Text]]:
+    """The triples of named subjects, those of blank ones, and the blank nodes referred to."""
     named: list[Triple] = []
-    about: dict[str, list[tuple[str, str | Text]]] = defaultdict(list)
+    about: _About = defaultdict(list)
     inner: set[str | Text] = set()
     for subject, predicate, node in triples:
         if is_blank(subject):
@@ -128,12 +134,20 @@ def _nest(triples: Iterable[Triple]) -> list[Statement]:
             named.append((subject, predicate, node))
         if is_blank(node) and predicate != OWL + "annotatedSource":
             inner.add(node)
+    return named, about, inner
+
+
+def _nest(triples: Iterable[Triple]) -> list[Statement]:
+    named, about, inner = _by_subject(triples)
+    visits = itertools.count()
 
     def value(predicate: str, node: str | Text) -> Node:
         if node == NIL:
             return Items(())
         if isinstance(node, Text) or not is_blank(node):
             return node
+        if next(visits) > limits.EXPANSION * (len(about) + len(named)):
+            raise RecursionError  # each use of a shared node is a copy, and they can multiply
         pairs = about.get(node, [])
         if FIRST not in dict(pairs):
             return blank(*((name, value(name, other)) for name, other in pairs))
@@ -147,7 +161,7 @@ def _nest(triples: Iterable[Triple]) -> list[Statement]:
     return statements
 
 
-def _members(node: str, about: dict[str, list[tuple[str, str | Text]]]) -> Iterator[str | Text]:
+def _members(node: str, about: _About) -> Iterator[str | Text]:
     for _ in about:  # bounded, should the list run in a circle
         if FIRST not in (cell := dict(about.get(node, ()))):
             return
@@ -172,7 +186,7 @@ def ntriples(triples: Iterable[Triple]) -> str:
 def _spelt(node: str | Text) -> str:
     if isinstance(node, str):
         return node if node.startswith("_:") else f"<{node}>"
-    quoted = json.dumps(node.value, ensure_ascii=False)  # JSON's escapes are N-Triples' too
+    quoted = encode_basestring(node.value)  # JSON's escapes are N-Triples' too
     if node.language:
         return f"{quoted}@{node.language}"
     return f"{quoted}^^<{node.datatype}>" if node.datatype else quoted

@@ -1,7 +1,6 @@
 """Runs a stage of a build, or takes its output over from the last snapshot."""
 
 import dataclasses
-import functools
 import hashlib
 import json
 import os
@@ -10,6 +9,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from ontoshelf.program import fingerprint
 
 MANIFEST = "manifest.json"
 
@@ -32,7 +33,7 @@ class Stages:
 
     def run(self, name: str, inputs: tuple[object, ...], write: Callable[[Path], Any]) -> str:
         """Has `write` fill the stage's folder. Returns its key, an input of later stages."""
-        key = hashlib.sha256(repr((_program(), inputs)).encode()).hexdigest()
+        key = hashlib.sha256(repr((fingerprint(), inputs)).encode()).hexdigest()
         folder, before = self.draft / name, self._before.get(name)
         start = time.perf_counter()
         if self.previous and before and before.key == key:
@@ -52,16 +53,6 @@ class Stages:
 
 def read_manifest(snapshot: Path) -> list[Stage]:
     return [Stage(**stage) for stage in json.loads((snapshot / MANIFEST).read_text("utf-8"))]
-
-
-@functools.cache
-def _program() -> str:
-    """A digest of the source, since an install from git can change without its version."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.parent.rglob("*")):
-        if path.suffix in (".py", ".ttl", ".tsv"):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def _link(source: str, target: str) -> None:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from ontoshelf import limits
 from ontoshelf.catalog import isbn
 from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError
@@ -46,6 +47,8 @@ def _from_json(path: Path) -> list[tuple[str, str]]:
         listed = json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise InputError(f"{path.name} is not JSON: {error}.") from None
+    except RecursionError:
+        raise limits.too_deep(path.name) from None
     if not isinstance(listed, dict) or not all(isinstance(ids, list) for ids in listed.values()):
         raise InputError(f'{path.name} should read {{"query": ["id", "id"]}}.')
     return [(query, str(name).strip()) for query, names in listed.items() for name in names]

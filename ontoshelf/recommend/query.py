@@ -13,10 +13,11 @@ from ontoshelf.indexing.catalogued import compact
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.shelf import Shelf
 from ontoshelf.indexing.words import Whole
+from ontoshelf.limits import SEARCH_QUERY
 from ontoshelf.recommend.words import Words
 from ontoshelf.text.folding import HAN
 
-LONGEST, MOST_PARTS = 20_000, 6
+MOST_PARTS = 6
 ONE_PART = 0.6  # what the words of one part are worth, beside those of all
 _ASKING = re.compile(
     r"(?i)^(请|帮我|我想|我要|想|找|买|推荐|一些|几本)*(有关|关于)"
@@ -72,8 +73,8 @@ class Query:
 def checked(typed: str) -> str:
     if not (typed := typed.strip()):
         raise InputError("The query is empty. Give a subject, such as 深度学习.")
-    if len(typed) > LONGEST:
-        raise InputError(f"The query is over {LONGEST:,} characters. Shorten it.")
+    if len(typed) > SEARCH_QUERY:
+        raise InputError(f"The query is over {SEARCH_QUERY:,} characters. Shorten it.")
     if re.search("[\ud800-\udfff]", typed):
         raise InputError("The query is not UTF-8. Set the terminal to UTF-8, or use --file.")
     return typed

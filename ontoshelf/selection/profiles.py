@@ -40,9 +40,6 @@ class Profile:
     weights: Weights = field(default_factory=Weights)
     exclude: Rules = field(default_factory=Rules)
 
-    def copies_at(self, price: Decimal) -> int:
-        return 1 if self.single_copy_above and price > self.single_copy_above else self.copies
-
 
 class Profiles:
     """The workspace's profiles/ folder. Until it has a `default`, the starter serves as that."""

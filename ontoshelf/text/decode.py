@@ -4,12 +4,14 @@ from pathlib import Path
 
 import charset_normalizer
 
+from ontoshelf import limits
 from ontoshelf.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 
 def read_text(path: Path) -> str:
+    limits.check_size(path, limits.WHOLE_FILE)
     return decode(path.read_bytes(), path.name)
 
 

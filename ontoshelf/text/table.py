@@ -13,17 +13,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ontoshelf.errors import InputError, LimitError
+from ontoshelf import limits
+from ontoshelf.errors import InputError
+from ontoshelf.text import workbooks
 from ontoshelf.text.decode import decode
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 DELIMITERS = "\t,;|"
-MOST_EXPANSION = 100  # real workbooks expand about tenfold
-SMALL_WORKBOOK = 32 << 20  # bytes, expanded; below this any ratio is harmless
-MOST_CELLS = 100_000_000
 MOST_COLUMNS = 1024
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-_FAR_CELL = re.compile(rb' r="(?:[C-Z][A-Z]|[AB][A-Z][A-Z]|[A-Z]+\d{7})')  # quicker to look for
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|body|table|style|div|!--)", re.I)
 _is_wrapped = re.compile(r"""="(.*)"|'([=+@-].*|\d{5,}[Xx]?)""", re.S).fullmatch
 _DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -38,12 +35,13 @@ class Sheet:
 
 def sheets(path: Path) -> Iterator[Sheet]:
     """Reads xlsx, xls, ods, CSV, TSV and HTML tables. The content decides, not the name."""
+    limits.check_size(path, limits.WHOLE_FILE)
     data = path.read_bytes()
     if data.startswith((ZIP, OLE)):
         return _workbook(data, path.name)
     text = decode(data, path.name)
     if _MARKUP.match(text):
-        return _markup(text)
+        return _markup(text, path.name)
     return iter([Sheet("", _delimited(text))])
 
 
@@ -52,7 +50,7 @@ def _workbook(data: bytes, name: str) -> Iterator[Sheet]:
 
     try:
         if data.startswith(ZIP):
-            _check_size(data, name)
+            workbooks.check(zipfile.ZipFile(io.BytesIO(data)), name, len(data))
         workbook = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for title in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
@@ -64,46 +62,6 @@ def _workbook(data: bytes, name: str) -> Iterator[Sheet]:
         raise InputError(
             f"{name} is damaged, or is not a workbook ({error}). Save it again as .xlsx or CSV."
         ) from None
-
-
-def _check_size(data: bytes, name: str) -> None:
-    """Refuses what would exhaust memory. `zipfile` reads no more than a member declares."""
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    expanded = sum(member.file_size for member in archive.infolist())
-    if expanded > max(SMALL_WORKBOOK, MOST_EXPANSION * len(data)):
-        raise LimitError(f"{name} expands to {expanded >> 20:,} MB. Save its list as CSV.")
-    for member in archive.infolist():
-        if not any(map(_FAR_CELL.search, _chunks(archive, member))):
-            continue
-        width, height = _extent(_chunks(archive, member))
-        if width * height > MOST_CELLS:
-            raise LimitError(
-                f"{name} has a sheet of {height:,} rows by {width:,} columns. "
-                "Delete the stray cells beyond the list, or save it as CSV."
-            )
-
-
-def _chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """They overlap, so that no cell's tag is cut in two."""
-    chunk = b""
-    with archive.open(member) as file:
-        while more := file.read(1 << 22):
-            yield (chunk := chunk[-200:] + more)
-
-
-def _extent(chunks: Iterator[bytes]) -> tuple[int, int]:
-    """A sheet is loaded as a full rectangle, however few of its cells are filled."""
-    width = height = 0
-    for chunk in chunks:
-        if cells := _FILLED_CELL.findall(chunk):
-            columns, rows = zip(*cells, strict=True)
-            width = max(width, *map(_column_number, set(columns)))
-            height = max(height, *map(int, set(rows)))
-    return width, height
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _texts(row: list[Any]) -> list[str]:
@@ -166,12 +124,14 @@ def _loosely(line: str, delimiter: str) -> list[str]:
     return [bare or quoted.replace('""', '"') for quoted, bare in cells]
 
 
-def _markup(text: str) -> Iterator[Sheet]:
+def _markup(text: str, file: str) -> Iterator[Sheet]:
     """HTML tables, and Excel 2003's XML: library systems export both under the name .xls."""
     import lxml.html
 
-    parser = lxml.html.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = lxml.etree.fromstring(text.encode(), parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        raise limits.too_deep(file)  # the parser would leave out the rest
     tables = [] if root is None else list(root.iter("table"))
     for number, table in enumerate(tables, 1):
         name = table.getparent().get("ss:name") or (f"table {number}" if len(tables) > 1 else "")

@@ -92,7 +92,7 @@ def test_a_zip_that_expands_too_far_is_refused(tmp_path):
     path = workbook(tmp_path / "a.xlsx", {"A1": "title"})
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", b" " * (40 << 20))
-    with pytest.raises(LimitError, match="expands to 40 MB"):
+    with pytest.raises(LimitError, match="expands to over 200 times"):
         list(sheets(path))
 
 

@@ -7,8 +7,11 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from ontoshelf import disk
 from ontoshelf.errors import BuildError, LimitError
+from ontoshelf.files import scratch_folder
 from ontoshelf.ontology.names import CLASS, CONCERNS, EQUIVALENT, LABEL, NOTHING, SUBCLASS, TYPE
 from ontoshelf.ontology.owl import hermit_process
 from ontoshelf.ontology.owl.statements import definition
@@ -70,12 +73,12 @@ class Hermit:
 
     def _run(self, triples: str, aliases: dict[str, str]) -> str | None:
         options = f"{_JAVA_OPTIONS} -XX:SelfDestructTimer={self.minutes}"
-        with tempfile.TemporaryDirectory(dir=plain_temporary_folder()) as folder:
+        with scratch_folder(Path(plain_temporary_folder())) as folder:
             done = subprocess.run(
-                [sys.executable, "-P", "-X", "utf8", hermit_process.__file__],
+                [sys.executable, "-P", "-X", "utf8", hermit_process.__file__, str(os.getpid())],
                 input=triples.encode(),
                 capture_output=True,
-                env=os.environ | {"TMPDIR": folder, "JAVA_TOOL_OPTIONS": options},
+                env=os.environ | {"TMPDIR": str(folder), "JAVA_TOOL_OPTIONS": options},
             )
         errors = done.stderr.decode(errors="replace")
         if done.returncode == hermit_process.INCONSISTENT:
@@ -85,6 +88,8 @@ class Hermit:
                 f"The reasoner was stopped after {self.minutes} minutes. Raise reasoner_minutes "
                 "in ontoshelf.toml, or remove the scheme that it cannot classify."
             )
+        if disk.tells_of_no_room(errors):
+            raise disk.full(folder.parent)
         if done.returncode:
             reason = _reason(errors, aliases)
             raise BuildError(f"The reasoner failed: {reason}. Correct that, and import it again.")
