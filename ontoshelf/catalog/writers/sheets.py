@@ -2,6 +2,7 @@
 
 import csv
 import re
+import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ontoshelf.catalog import isbn
-from ontoshelf.files import replacing
+from ontoshelf.files import replacing, scratch_folder
 
 Cell = str | int | Decimal | None
 _SHORT_NUMBER = re.compile(r"(?:0|[1-9]\d{0,6})(?:\.\d?[1-9])?", re.ASCII)
@@ -39,7 +40,8 @@ def write_xlsx(path: Path, tables: Sequence[Table]) -> None:
     with (
         replacing(path) as draft,
         draft.open("wb") as file,
-        xlsxwriter.Workbook(file, {"constant_memory": True}) as book,
+        scratch_folder(Path(tempfile.gettempdir())) as rows,
+        xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": rows}) as book,
     ):
         styles = {
             "header": book.add_format({"bold": True, "bg_color": "#E8E8E8", "num_format": "@"}),
