@@ -14,7 +14,7 @@ from ontoshelf.ontology.owl.statements import TRUE, describe, describe_class
 from ontoshelf.ontology.parsing import parse_file
 from ontoshelf.ontology.rdf import Statement, Triple, flatten
 from ontoshelf.ontology.schemes.resources import Resources
-from ontoshelf.shapes.checking import VIOLATION, check
+from ontoshelf.shapes.checking import VIOLATION, Shapes
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,9 @@ def _with_neighbours(built: Built, ids: Collection[str]) -> Iterator[Statement]:
             yield id, OWL + "deprecated", TRUE
 
 
-def _findings(triples: list[Triple], shapes: Iterable[Path] = ()) -> list[Finding]:
-    results = check(to_graph(triples), map(_shapes, shapes))
+def _findings(triples: list[Triple], files: Iterable[Path] = ()) -> list[Finding]:
+    shapes = Shapes(map(_shapes, files))
+    results = shapes.check(to_graph(triple for triple in triples if shapes.bear_on(triple[1])))
     resources = Resources(triples if results else ())
     findings = []
     for result in results:

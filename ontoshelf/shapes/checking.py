@@ -6,7 +6,7 @@ from importlib import resources
 
 import pyshacl
 from pyshacl.errors import ReportableRuntimeError
-from rdflib import RDF, SH, BNode, Graph
+from rdflib import RDF, RDFS, SH, BNode, Graph
 
 from ontoshelf.errors import InputError
 
@@ -20,18 +20,32 @@ class Result:
     message: str
 
 
-def check(data: Graph, more_shapes: Iterable[Graph] = ()) -> list[Result]:
-    """`more_shapes` are a library's own rules, which apply beside the built-in ones."""
-    shapes = Graph().parse(data=resources.files(__package__).joinpath("subjects.ttl").read_bytes())
-    for more in more_shapes:
-        shapes += more
-    if any(next(shapes.triples((None, query, None)), None) for query in (SH.select, SH.ask)):
-        raise InputError("Shapes with SPARQL queries are not run. Write them in SHACL Core.")
-    try:
-        _, report, _ = pyshacl.validate(data, shacl_graph=shapes, inplace=True)
-    except ReportableRuntimeError as error:
-        reason = error.message.splitlines()[0].rstrip(".")
-        raise InputError(f"The shapes are not valid SHACL: {reason}. Correct them.") from None
+class Shapes:
+    def __init__(self, own: Iterable[Graph] = ()) -> None:
+        """`own` are a library's rules, which apply beside the built-in ones."""
+        built_in = resources.files(__package__).joinpath("subjects.ttl")
+        self._graph = Graph().parse(data=built_in.read_bytes())
+        for more in own:
+            self._graph += more
+        if any((None, query, None) in self._graph for query in (SH.select, SH.ask)):
+            raise InputError("Shapes with SPARQL queries are not run. Write them in SHACL Core.")
+        self._is_closed = (None, SH.closed, None) in self._graph
+        self._named = {*map(str, self._graph.objects()), str(RDF.type), str(RDFS.subClassOf)}
+
+    def bear_on(self, predicate: str) -> bool:
+        """Whether its triples could change a result. The others need not be loaded."""
+        return self._is_closed or predicate in self._named
+
+    def check(self, data: Graph) -> list[Result]:
+        try:
+            _, report, _ = pyshacl.validate(data, shacl_graph=self._graph, inplace=True)
+        except ReportableRuntimeError as error:
+            reason = error.message.splitlines()[0].rstrip(".")
+            raise InputError(f"The shapes are not valid SHACL: {reason}. Correct them.") from None
+        return _results(report)
+
+
+def _results(report: Graph) -> list[Result]:
     results = []
     for result in report.objects(report.value(None, RDF.type, SH.ValidationReport), SH.result):
         focus = report.value(result, SH.focusNode)

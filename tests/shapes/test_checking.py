@@ -2,7 +2,7 @@ import pytest
 from rdflib import Graph
 
 from ontoshelf.errors import InputError
-from ontoshelf.shapes.checking import check
+from ontoshelf.shapes.checking import Shapes
 
 PREFIXES = """
 @prefix : <urn:x:> . @prefix os: <urn:ontoshelf:schema#> .
@@ -15,6 +15,10 @@ GOOD = ':a a owl:Class ; os:origin "learned" ; rdfs:label "图像"@zh, "image"@e
 
 def graph(text):
     return Graph().parse(data=PREFIXES + text)
+
+
+def check(data, own=()):
+    return Shapes(own).check(data)
 
 
 def test_a_well_formed_subject_conforms():
