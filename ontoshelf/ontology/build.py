@@ -56,7 +56,8 @@ class OntologyBuild:
         pages = self.progress.track("Finding hypernyms", self.pages.all(), self.pages.count())
         reading = Reading(self.db, pages, self.workers)
         self.progress.start("Placing subjects")
-        headings = count_headings(self.catalog.books(Kind.HOLDINGS), self.settings.heading_books)
+        books = self.catalog.fields(Kind.HOLDINGS, "id", "subjects", "classes")
+        headings = count_headings(books, self.settings.heading_books)
         terms = self.topics.terms()
         shelved = self._shelved(gathering, headings, terms)
         for key, (id, _) in shelved.items():
@@ -86,7 +87,7 @@ class OntologyBuild:
     ) -> Shelved:
         """The class of each heading's books, and of the books that have a term in their titles."""
         keys = {name_key(term.label) for term in terms}.difference(headings)
-        numbers = numbers_by_title(self.catalog.books(Kind.HOLDINGS), keys)
+        numbers = numbers_by_title(self.catalog.fields(Kind.HOLDINGS, "title", "classes"), keys)
         numbers |= {key: heading.numbers for key, heading in headings.items()}
         return Shelves(gathering.taxonomy).classes_of(numbers)
 

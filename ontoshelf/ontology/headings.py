@@ -4,11 +4,10 @@ import itertools
 import operator
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 
-from ontoshelf.catalog.book import Book
 from ontoshelf.catalog.classmark import stem
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import tidy
@@ -18,15 +17,11 @@ MOST_TITLES = 200_000  # a sample tells as much
 _SUBDIVISION = re.compile(rf"--|——| [-–—/,] |(?<=[{HAN}])[-－–—]")
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
 class Heading:
-    spellings: Counter[str] = field(default_factory=Counter)
-    numbers: Counter[str] = field(default_factory=Counter)  # its books' class numbers
-    books: set[int] = field(default_factory=set)
-
-    @property
-    def label(self) -> str:
-        return min(self.spellings, key=lambda spelling: (-self.spellings[spelling], spelling))
+    label: str  # its commonest spelling
+    books: list[int]
+    numbers: Counter[str]  # their class numbers
 
 
 def main_heading(heading: str) -> str:
@@ -34,41 +29,49 @@ def main_heading(heading: str) -> str:
     return _SUBDIVISION.split(heading, maxsplit=1)[0].strip() or heading
 
 
-def count_headings(books: Iterable[Book], at_least: int) -> dict[str, Heading]:
-    """The headings of that many books or more, by name key."""
-    found: dict[str, Heading] = defaultdict(Heading)
+def count_headings(
+    books: Iterable[tuple[int, Sequence[str], Sequence[str]]], at_least: int
+) -> dict[str, Heading]:
+    """The headings of that many books or more, by name key. A book is (id, subjects, classes)."""
+    spelt: dict[str, dict[str, list[int]]] = defaultdict(dict)
+    numbers: dict[int, str] = {}
     forms = cache(_forms)
-    for book in books:
-        written = {key: label for subject in book.subjects for key, label in forms(subject)}
-        number = _number(book) if written else ""
-        for key, label in written.items():
-            found[key].spellings[label] += 1
-            found[key].books.add(book.id)
-            if number:
-                found[key].numbers[number] += 1
-    return {key: found[key] for key in sorted(found) if len(found[key].books) >= at_least}
+    for id, subjects, classes in books:
+        if subjects:
+            numbers[id] = _number(classes)
+            for key, label in dict(itertools.chain(*map(forms, subjects))).items():
+                spelt[key].setdefault(label, []).append(id)
+    used = sorted(key for key, uses in spelt.items() if sum(map(len, uses.values())) >= at_least)
+    return {key: _heading(spelt[key], numbers) for key in used}
 
 
-def numbers_by_title(books: Iterable[Book], keys: Collection[str]) -> dict[str, Counter[str]]:
-    """For each name key, the class numbers of the books whose titles hold it."""
+def _heading(uses: dict[str, list[int]], numbers: dict[int, str]) -> Heading:
+    books = sorted(itertools.chain(*uses.values()))
+    label = min(uses, key=lambda spelling: (-len(uses[spelling]), spelling))
+    return Heading(label, books, Counter(filter(None, map(numbers.__getitem__, books))))
+
+
+def numbers_by_title(
+    books: Iterable[tuple[str, Sequence[str]]], keys: Collection[str]
+) -> dict[str, Counter[str]]:
+    """For each name key, the numbers of the books, as (title, classes), whose titles hold it."""
     by_opening: dict[str, list[str]] = defaultdict(list)
     for key in keys:
         by_opening[key[:2]].append(key)
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for book in itertools.islice(books, MOST_TITLES) if keys else ():
-        if number := _number(book):
-            title = fold(book.title)
+    whole_word = cache(lambda key: re.compile(rf"(?<![a-z]){re.escape(key)}s?(?![a-z+#])"))
+    for written, classes in itertools.islice(books, MOST_TITLES) if keys else ():
+        if number := _number(classes):
+            title = fold(written)
             openings = by_opening.keys() & map(operator.add, title, title[1:])
             for key in (key for opening in openings for key in by_opening[opening] if key in title):
-                if not key.isascii() or re.search(
-                    rf"(?<![a-z]){re.escape(key)}s?(?![a-z+#])", title
-                ):
+                if not key.isascii() or whole_word(key).search(title):
                     found[key][number] += 1
     return found
 
 
-def _number(book: Book) -> str:
-    return (stem(book.classes[0]) or book.classes[0]) if book.classes else ""
+def _number(classes: Sequence[str]) -> str:
+    return (stem(classes[0]) or classes[0]) if classes else ""
 
 
 def _forms(heading: str) -> list[tuple[str, str]]:

@@ -14,11 +14,19 @@ _MARKS = tuple(zip("，：；（）！？", ",:;()!?", strict=True))
 
 def fold(text: str) -> str:
     """Simplified characters, half width, lower case and single spaces."""
-    if not text.isascii():
-        for wide, narrow in _MARKS:  # NFKC is ten times as fast when it finds nothing to do
-            text = text.replace(wide, narrow)
-    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    text = " ".join(half_width(text).casefold().split())
     return simplify(text) if has_han(text) else text
+
+
+def half_width(text: str) -> str:
+    """Unicode's NFKC, which is ten times as fast on a line that leaves it nothing to do."""
+    if text.isascii():
+        return text
+    for wide, narrow in _MARKS:
+        text = text.replace(wide, narrow)
+    if "\n" not in text:
+        return unicodedata.normalize("NFKC", text)
+    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")])
 
 
 def simplify(text: str) -> str:

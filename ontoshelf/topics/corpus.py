@@ -5,7 +5,7 @@ import hashlib
 import heapq
 import re
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -43,7 +43,7 @@ class Corpus:
 
     def __init__(self, pages: Pages, catalog: Catalog) -> None:
         self._pages = pages
-        self._books = list(map(_of_book, _sample(catalog.books(Kind.HOLDINGS))))
+        self._books = list(map(_of_book, _sample(catalog)))
 
     def __iter__(self) -> Iterator[Source]:
         return chain(map(_of_page, self._pages.all()), self._books)
@@ -66,14 +66,19 @@ def _of_book(book: Book) -> Source:
     return Source(text, book.title, body)
 
 
-def _sample(books: Iterable[Book]) -> list[Book]:
+def _sample(catalog: Catalog) -> list[Book]:
     """Drawn by title, so that it stays much the same as books are added.
 
     It leaves out what repeats a phrase without making it a subject: works of literature, and an
     author's further copies, editions and volumes.
     """
-    factual = (book for book in books if not any(map(_LITERATURE.match, book.classes)))
-    drawn = heapq.nsmallest(MOST_HOLDINGS, factual, key=lambda b: zlib.crc32(b.title.encode()))
+    lots = (
+        (zlib.crc32(title.encode()), id_)
+        for id_, title, classes in catalog.fields(Kind.HOLDINGS, "id", "title", "classes")
+        if not any(map(_LITERATURE.match, classes))
+    )
+    ids = [id_ for _, id_ in heapq.nsmallest(MOST_HOLDINGS, lots)]
+    drawn = filter(None, map(catalog.get(ids).get, ids))
     return list({(b.author, b.title[:6] if b.author else b.title): b for b in drawn}.values())
 
 

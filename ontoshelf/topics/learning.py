@@ -1,7 +1,7 @@
 """From the corpus to terms, topics and trends in the record."""
 
 import datetime
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -69,14 +69,13 @@ def _placed(
     texts: Sequence[Text],
     members: sparse.csr_array,
     topic_ids: Sequence[int],
-) -> list[tuple[Term, list[int]]]:
+) -> Iterator[tuple[Term, list[int]]]:
     """Each term in its topic, with its trend and the ids of its pages."""
     uses = counted.counts[:, [term.column for term in terms]]
     term_trends = trends(uses, [text.date for text in texts])
     by_topic = (uses.T @ members).toarray()
     by_term = uses.tocsc()
     ids = np.array([text.id for text in texts])
-    placed = []
     for at, mined in enumerate(terms):
         users = ids[by_term.indices[by_term.indptr[at] : by_term.indptr[at + 1]]]
         term = Term(
@@ -90,5 +89,4 @@ def _placed(
             trend=term_trends[at],
             first_seen=datetime.date.today(),
         )
-        placed.append((term, users[users > 0].tolist()))
-    return placed
+        yield term, users[users > 0].tolist()

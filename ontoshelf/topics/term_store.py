@@ -3,7 +3,9 @@
 import datetime
 import json
 import struct
-from collections.abc import Collection, Sequence
+import sys
+from array import array
+from collections.abc import Collection, Iterable, Sequence
 
 from ontoshelf.db.database import Database
 from ontoshelf.topics.values import Term
@@ -13,17 +15,14 @@ class TermStore:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def replace(self, terms: Sequence[tuple[Term, Sequence[int]]]) -> None:
+    def replace(self, terms: Iterable[tuple[Term, Sequence[int]]]) -> None:
         """Takes each term with its pages' ids. One that was seen before keeps its date."""
         self._db.execute("DELETE FROM terms")
-        self._db.executemany(
-            "INSERT INTO terms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (_row(term, pages) for term, pages in terms),
-        )
-        self._db.executemany(
-            "INSERT OR IGNORE INTO term_dates VALUES (?, ?)",
-            ((term.key, term.first_seen.isoformat()) for term, _ in terms),
-        )
+        for term, pages in terms:
+            sql = "INSERT INTO terms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            self._db.execute(sql, _row(term, pages))
+            sql = "INSERT OR IGNORE INTO term_dates VALUES (?, ?)"
+            self._db.execute(sql, (term.key, term.first_seen.isoformat()))
 
     def all(self, hidden_topics: Collection[int]) -> list[Term]:
         rows = self._db.execute(
@@ -46,9 +45,17 @@ class TermStore:
             for row in rows
         ]
 
-    def pages(self) -> dict[str, tuple[int, ...]]:
+    def pages(self) -> dict[str, Sequence[int]]:
         rows = self._db.execute("SELECT key, pages FROM terms ORDER BY rank")
-        return {key: struct.unpack(f"<{len(ids) // 4}i", ids) for key, ids in rows}
+        return {key: _unpacked(ids) for key, ids in rows}
+
+
+def _unpacked(data: bytes) -> Sequence[int]:
+    """As a tuple, a large crawl's millions of ids would take ten times the memory."""
+    ids = array("i", data)
+    if sys.byteorder == "big":
+        ids.byteswap()
+    return ids
 
 
 def _row(term: Term, pages: Sequence[int]) -> tuple[object, ...]:

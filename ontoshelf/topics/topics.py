@@ -83,7 +83,7 @@ class Topics:
             terms = sorted((term for term in terms if term.trend > 0), key=lambda t: -t.trend)
         return terms
 
-    def term_pages(self) -> dict[str, tuple[int, ...]]:
+    def term_pages(self) -> dict[str, Sequence[int]]:
         """The ids of the pages that use each term, by its key."""
         return TermStore(self._db).pages()
 

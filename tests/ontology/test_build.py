@@ -3,7 +3,6 @@ import datetime
 import pytest
 from rdflib import DCTERMS, OWL, RDFS, SKOS, Namespace
 
-from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError
 from ontoshelf.ontology import names
 from ontoshelf.ontology.gathering import Gathering
@@ -53,7 +52,7 @@ def test_shelving_tells_which_of_two_like_captions_a_heading_means(library):
 
 def test_a_title_counts_for_the_terms_that_it_holds():
     titles = {"深度學習入门": "TP181-43", "Particle physics": "O572", "Modern Arts": "J05"}
-    books = [Book(title=title, classes=(number,)) for title, number in titles.items()]
+    books = [(title, [number]) for title, number in titles.items()]
     assert numbers_by_title(books, ["深度学习", "art"]) == {
         "深度学习": {"TP181": 1},
         "art": {"J05": 1},

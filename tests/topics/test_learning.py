@@ -67,7 +67,7 @@ def test_each_subject_becomes_one_topic(library, workspace):
 def test_a_term_knows_its_topic_and_pages(library, workspace):
     term = by_label(workspace)["图像分割"]
     using = tuple(page.id for page in workspace.pages.all() if "图像分割" in page.text)
-    assert workspace.topics.term_pages()[term.key] == using
+    assert tuple(workspace.topics.term_pages()[term.key]) == using
     assert (term.parts, term.pages) == (("图像", "分割"), len(using))
     assert term.topic == library.topic_of("computing").id
     assert term.frequency == sum(page.text.count("图像分割") for page in workspace.pages.all())

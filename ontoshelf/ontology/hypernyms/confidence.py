@@ -32,20 +32,25 @@ class Candidates:
 
     def __init__(self) -> None:
         self._evidence: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
-        self._siblings: Counter[tuple[str, str]] = Counter()
+        self._lists: dict[str, set[int]] = defaultdict(set)  # those that each subject is in
+        self._numbers = itertools.count()
 
     def add_list(self, ids: Iterable[str]) -> None:
         """That mammals and birds stand side by side tells against one being the other."""
-        self._siblings.update(itertools.permutations(set(ids), 2))
+        if len(members := set(ids)) > 1:
+            number = next(self._numbers)
+            for id in members:
+                self._lists[id].add(number)
 
     def add(self, child: str, parent: str, evidence: Evidence) -> None:
         if child == parent:
             return
         known = self._evidence[child, parent]
-        # A sentence that many pages copy is still one sentence.
-        if evidence in known or any(other.sentence == evidence.sentence != "" for other in known):
+        if [other.kind for other in known].count(evidence.kind) >= MOST_OF_A_KIND:
             return
-        if sum(other.kind == evidence.kind for other in known) < MOST_OF_A_KIND:
+        # A sentence that many pages copy is still one sentence.
+        is_copy = evidence.sentence and evidence.sentence in [other.sentence for other in known]
+        if not is_copy and evidence not in known:
             known.append(evidence)
 
     def links(self) -> list[Link]:
@@ -53,7 +58,7 @@ class Candidates:
         chances = {ends: combined(evidence) for ends, evidence in self._evidence.items()}
         for ends, evidence in self._evidence.items():
             if FROM_LISTS.issuperset(piece.kind for piece in evidence):
-                times = min(self._siblings[ends], MOST_OF_A_KIND)
+                times = min(len(self._lists[ends[0]] & self._lists[ends[1]]), MOST_OF_A_KIND)
                 chances[ends] = against(chances[ends], 1 - (1 - LISTED_TOGETHER) ** times)
         links = (
             Link(

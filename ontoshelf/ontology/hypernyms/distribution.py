@@ -1,6 +1,6 @@
 """Evidence from the pages that use a subject's name, or the books that carry its heading."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -8,7 +8,7 @@ from scipy import sparse
 from ontoshelf.ontology.model import Evidence
 
 Found = Iterator[tuple[str, str, Evidence]]
-Usage = Mapping[str, Collection[int]]  # each subject's pages
+Usage = Mapping[str, Sequence[int]]  # each subject's pages
 
 FEWEST_PAGES = 4
 WORTH_NOTING = 0.6
@@ -33,24 +33,33 @@ def included(usage: Usage, children: Collection[str], parents: Collection[str], 
     )
     if not rows or not columns:
         return
-    pages = sorted({page for used in usage.values() for page in used})[-MOST_PAGES:]
-    lower, upper = _matrix(rows, usage, pages), _matrix(columns, usage, pages)
-    own, other = lower.sum(axis=1), upper.sum(axis=1)
+    pages = np.unique(_joined(usage.values()))[-MOST_PAGES:]
+    lower, upper = _matrix(rows, usage, pages), _matrix(columns, usage, pages).T.tocsr()
+    own, other = lower.sum(axis=1), upper.sum(axis=0)
     for start in range(0, len(rows), BLOCK):
-        together = (lower[start : start + BLOCK] @ upper.T).toarray()
-        sizes = own[start : start + BLOCK, None]
-        scores = subsumption(together, sizes, other, len(pages)) * (other > 1.5 * sizes)
-        for at, best in enumerate(scores.argmax(axis=1)):
-            if scores[at, best] >= WORTH_NOTING:
-                sentence = f"{together[at, best]:.0f} of its {sizes[at, 0]:.0f} {unit} have both"
-                weight = round(0.8 * float(scores[at, best]), 2)
-                yield rows[start + at], columns[best], Evidence("co-occurrence", weight, sentence)
+        together = lower[start : start + BLOCK] @ upper
+        for at, row in enumerate(rows[start : start + BLOCK]):
+            span = slice(*together.indptr[at : at + 2])
+            shared, counts, size = together.indices[span], together.data[span], own[start + at]
+            scores = subsumption(counts, size, other[shared], len(pages))
+            scores *= other[shared] > 1.5 * size
+            if (score := scores.max(initial=0)) >= WORTH_NOTING:
+                best, count = min(
+                    zip(shared[scores == score], counts[scores == score], strict=True)
+                )
+                sentence = f"{count:.0f} of its {size:.0f} {unit} have both"
+                weight = round(0.8 * float(score), 2)
+                yield row, columns[best], Evidence("co-occurrence", weight, sentence)
 
 
-def _matrix(ids: list[str], usage: Usage, pages: list[int]) -> sparse.csr_array:
-    column = {page: at for at, page in enumerate(pages)}
-    cells = [
-        (row, column[page]) for row, id in enumerate(ids) for page in usage[id] if page in column
-    ]
-    at = np.array(cells, dtype=np.int32).reshape(-1, 2).T
-    return sparse.csr_array((np.ones(len(cells), np.float32), tuple(at)), (len(ids), len(pages)))
+def _matrix(ids: list[str], usage: Usage, pages: np.ndarray) -> sparse.csr_array:
+    """Subjects by `pages`, which are the last of all that are used, in order."""
+    used = _joined(usage[id] for id in ids)
+    rows = np.repeat(np.arange(len(ids), dtype=np.int32), [len(usage[id]) for id in ids])
+    kept = used >= pages[0]
+    cells = rows[kept], np.searchsorted(pages, used[kept]).astype(np.int32)
+    return sparse.csr_array((np.ones(kept.sum(), np.float32), cells), (len(ids), len(pages)))
+
+
+def _joined(lists: Iterable[Sequence[int]]) -> np.ndarray:
+    return np.concatenate([np.asarray(one, np.int32) for one in lists])

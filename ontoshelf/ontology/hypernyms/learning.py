@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import filterfalse
 
 from ontoshelf.ontology.gathering import Gathering
@@ -36,6 +36,7 @@ WEIGHTS = {
 LISTS = {"branches", "listing", "scope", "includes"}
 DOUBT = 0.5
 CONJUNCT = 0.72
+_REMEMBERED = 500_000  # names, of the millions that a large crawl mentions
 _PROPER = re.compile(r"(?:^| )[A-Z][a-z]+$")
 
 
@@ -47,7 +48,9 @@ class Learner:
         self._usage = usage
         self._ids = ids
         self._candidates = Candidates()
-        self._find = cache(self._definite)
+        self._find = lru_cache(_REMEMBERED)(self._definite)
+        self._named_by = lru_cache(_REMEMBERED)(self._named)
+        self._is_proper = cache(self._is_proper_name)
         self.splits: dict[str, tuple[str, str]] = {}  # a compound's head, and its modifier's key
 
     def read(self, reading: Reading) -> None:
@@ -133,25 +136,25 @@ class Learner:
         parent = next(filter(None, map(self._find, mention.upper)), None)
         children = [id for name in mention.lower for id in self._named_by(name)]
         self._candidates.add_list(children)
-        if parent is None:
+        if parent is None or not children:
             return
+        sentence = tidy(mention.sentence)
         for child in children:
             weight = WEIGHTS[mention.kind]
             if mention.kind in LISTS and self._is_commoner(child, parent):
                 weight *= DOUBT
             if self._is_proper(parent) and not self._is_proper(child):
                 weight *= DOUBT
-            sentence = tidy(mention.sentence)
             evidence = Evidence(mention.kind, weight, sentence, source.url, source.date)
             self._candidates.add(child, parent, evidence)
 
-    def _named_by(self, name: str) -> list[str]:
+    def _named(self, name: str) -> list[str]:
         return [whole] if (whole := self._find(name)) else self._long_names(heads.conjuncts(name))
 
     def _long_names(self, parts: Iterable[str]) -> list[str]:
         return [id for part in parts if len(part) > 2 and (id := self._find(part))]
 
-    def _is_proper(self, id: str) -> bool:
+    def _is_proper_name(self, id: str) -> bool:
         """George Fox is no fox. Only running text shows this, for headings all take capitals."""
         subject = self._subjects[id]
         return subject.origin is Origin.LEARNED and bool(_PROPER.search(subject.label))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from ontoshelf.ontology.gathering import Gathering, named
 from ontoshelf.ontology.hypernyms.heads import conjuncts, is_vague
@@ -19,10 +19,12 @@ SHARED_HEAD = 0.75
 
 def admit_from_pages(gathering: Gathering, reading: Reading) -> None:
     """The branches that a page sets out, and what subjects are repeatedly said to be kinds of."""
-    key, lexicon, phrases = cache(name_key), gathering.lexicon, Phrases()
+    key, lexicon, phrases = lru_cache(500_000)(name_key), gathering.lexicon, Phrases()
     sentences: dict[str, set[int]] = defaultdict(set)
     labels: dict[str, str] = {}
     for kind, lower, upper, sentence in (one for _, mentions in reading for one in mentions):
+        if kind != "section" and kind not in IS_A:
+            continue
         is_known = any(lexicon.every(key(name)) for name in upper)
         if kind == "section" and is_known:
             gathering.admit(named(lower[0], Origin.LEARNED))

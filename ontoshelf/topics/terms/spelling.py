@@ -3,12 +3,11 @@
 import functools
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import rjieba
 
-from ontoshelf.text.folding import HAN, fold, has_han, simplify
+from ontoshelf.text.folding import HAN, fold, half_width, has_han, simplify
 from ontoshelf.topics.terms import chinese_words, english_words, general
 from ontoshelf.topics.terms.roles import is_proper_name
 
@@ -17,26 +16,19 @@ _TOKEN = re.compile(rf"[{HAN}]+|{_LETTERS}(?:[-']{_LETTERS})*(?:\+\+|#(?![A-Za-z
 _SPACE_BESIDE_HAN = re.compile(rf"(?<=[{HAN}]) | (?=[{HAN}])")
 _FIRST_HAN = "\u3400"
 _ALL_HAN = re.compile(rf"[{HAN} ]+")
-# A Chinese comma parts clauses, and must not become the comma that parts an English list.
-_MARKS = tuple(zip("，’；：（）！？", ";';:()!?", strict=True))
 _PLURAL_ENDINGS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"))
 
 
 def tokens(text: str) -> list[str]:
     """Words, punctuation and line ends: simplified and half width, but with their case."""
-    if text.isascii() or not has_han(text := _half_width(text)):
+    # A Chinese comma parts clauses, and must not become the comma that parts an English list.
+    text = half_width(text.replace("，", ";").replace("’", "'"))
+    if text.isascii() or not has_han(text):
         return _TOKEN.findall(text)
     found: list[str] = []
     for token in _TOKEN.findall(simplify(text)):
         found += rjieba.cut(token, False) if token >= _FIRST_HAN else [token]
     return found
-
-
-def _half_width(text: str) -> str:
-    for wide, narrow in _MARKS:
-        text = text.replace(wide, narrow)
-    # Normalising is slow unless there is nothing to do, as in most lines by now.
-    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")])
 
 
 def join(words: Sequence[str]) -> str:
