@@ -12,9 +12,11 @@ from ontoshelf.selection.wording import Reason, sentence
 MOST_COPIES = 1000
 
 
-def amend(latest: Latest, catalog: Catalog, offer: int, copies: int) -> Draft:
+def amend(latest: Latest, catalog: Catalog, offer: int, copies: int | None) -> Draft:
     """Runs inside the caller's transaction. Returns the draft without its rows."""
     draft, before = latest.draft(Verdict.SELECTED), latest.row(offer)
+    if copies is None:
+        copies = draft.copies_at(before.price)
     if not 0 <= copies <= MOST_COPIES:
         raise InputError(f"Copies run from 0 to {MOST_COPIES}, not {copies}.")
     if copies and (before.price is None or before.currency != draft.totals.currency):

@@ -40,6 +40,7 @@ class Row:
     discount: Decimal | None
     copies: int  # 0 unless selected
     net: Decimal  # 实洋 of those copies
+    subject: str = ""  # the wanted subject that it is on, if any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,7 @@ class Draft:
     budget: Decimal
     discount: Decimal | None  # for offers that state none
     copies: int
+    single_copy_above: Decimal | None = None
     weights: Weights
     profile: str
     fund: str
@@ -66,6 +68,10 @@ class Draft:
     def selected(self) -> list[Row]:
         return [row for row in self.rows if row.verdict is Verdict.SELECTED]
 
+    def copies_at(self, price: Decimal | None) -> int:
+        """How many copies the draft's terms give a book of this price."""
+        return copies_at(price, self.copies, self.single_copy_above)
+
     def line(self, offer: Book, row: Row) -> Book:
         """The offer, on this draft's terms."""
         return dataclasses.replace(
@@ -77,6 +83,10 @@ class Draft:
             fund=self.fund or offer.fund,
             location=self.location or offer.location,
         )
+
+
+def copies_at(price: Decimal | None, usual: int, single_above: Decimal | None) -> int:
+    return 1 if single_above and price and price > single_above else usual
 
 
 def require_offered(rows: Iterable[Row], offers: Container[int]) -> None:

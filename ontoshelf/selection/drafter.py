@@ -8,7 +8,7 @@ from ontoshelf.catalog import money
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.recommend.recommender import Recommender
-from ontoshelf.selection import interest, lots, taste
+from ontoshelf.selection import interest, lots, taste, volumes
 from ontoshelf.selection.choice import Fate, Lot, Outcome, choose
 from ontoshelf.selection.draft import PLACES, Draft, Row, Verdict
 from ontoshelf.selection.interest import Interest
@@ -53,6 +53,7 @@ class Drafter:
     def draft(self) -> Draft:
         judged = {key: self._judge(offer) for key, offer in self._offers.items()}
         final = {key: judgement for key, judgement in judged.items() if judgement}
+        final |= dict(volumes.held_back(self._offers, final, self._check))
         final |= self._choose([key for key in judged if key not in final])
         rows = sorted(
             (self._row(self._offers[key], judgement) for key, judgement in final.items()),
@@ -70,6 +71,7 @@ class Drafter:
             budget=self._terms.budget,
             discount=self._profile.discount,
             copies=self._profile.copies,
+            single_copy_above=self._profile.single_copy_above,
             weights=self._profile.weights,
             profile=self._profile.name,
             fund=self._profile.fund,
@@ -207,6 +209,7 @@ class Drafter:
             discount=self._terms.discount(offer),
             copies=copies,
             net=self._terms.cost(offer, copies),
+            subject=found.subject if is_wanted and found.basis == interest.ON_SUBJECT else "",
         )
 
     def _notes(self) -> list[Reason]:

@@ -9,6 +9,7 @@ from ontoshelf.selection.profiles import Profile
 from ontoshelf.selection.rules import within
 from ontoshelf.selection.wording import Reason
 
+ON_SUBJECT = "on_subject"
 IN_CLASS = 0.9  # the relevance of a book in a wanted class: sure, but below a match by subject
 
 
@@ -36,7 +37,7 @@ def stated(
     for subject, weight in profile.subjects.items():
         for key, relevance in recommender.relevance(subject).items():
             if key in offers and (key not in found or relevance > found[key].relevance):
-                found[key] = Interest(relevance, "on_subject", subject, weight)
+                found[key] = Interest(relevance, ON_SUBJECT, subject, weight)
     return found
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ontoshelf.catalog import isbn
 from ontoshelf.catalog.money import Totals
+from ontoshelf.catalog.store import id_list
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
 from ontoshelf.selection.draft import PLACES, Draft, Row, Verdict
@@ -15,7 +16,7 @@ from ontoshelf.selection.objectives import Weights
 from ontoshelf.text.folding import fold
 
 _ROW = [field.name for field in dataclasses.fields(Row)]
-_MONEY = ("price", "discount", "net", "list_total", "net_total", "budget")
+_MONEY = ("price", "discount", "net", "list_total", "net_total", "budget", "single_copy_above")
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -77,9 +78,15 @@ class Latest:
         rows = [_row(saved) for (saved,) in page]
         return self._db.value(f"SELECT count(*) {among}", wanted), rows
 
+    def among(self, offers: Iterable[int]) -> list[Row]:
+        """The rows of those of these offers that it has, in its own order."""
+        sql = """SELECT row FROM draft_rows WHERE offer IN (SELECT value FROM json_each(?))
+            ORDER BY place, position"""
+        return [_row(saved) for (saved,) in self._db.execute(sql, (id_list(offers),))]
+
     def row(self, offer: int) -> Row:
-        if saved := self._db.value("SELECT row FROM draft_rows WHERE offer = ?", (offer,)):
-            return _row(saved)
+        if found := self.among([offer]):
+            return found[0]
         raise NotFoundError(f"The last draft has no offer {offer}. Run `ontoshelf select` again.")
 
 
@@ -89,7 +96,8 @@ def _stored(row: Row) -> tuple[int, int, str, str]:
 
 
 def _row(saved: str) -> Row:
-    values = _exact(dict(zip(_ROW, json.loads(saved), strict=True)))
+    """One that format 1 saved lacks the last field."""
+    values = _exact(dict(zip(_ROW, json.loads(saved), strict=False)))
     return Row(verdict=Verdict(values.pop("verdict")), **values)
 
 

@@ -82,6 +82,7 @@ class Orders:
             token = uuid.uuid4().hex
             name = name or datetime.date.today().isoformat()
             change = self._catalog.batches.add(Kind.ORDERS, name, token, _numbered(lines, token))
+            self._give_feedback(line.book.id for line in lines)
         return self.get(change.batch or 0)
 
     def cancel(self, order: int, isbns: Sequence[str] = (), titles: Sequence[str] = ()) -> int:
@@ -114,6 +115,15 @@ class Orders:
     def write_for_vendors(self, lines: Sequence[Entry], folder: File) -> list[Path]:
         """A workbook for each vendor, with that vendor's own columns and 订数."""
         return outputs.write_for_vendors(Path(folder), lines, self._settings.language)
+
+    def _give_feedback(self, offers: Iterable[int]) -> None:
+        """A book that was drafted for a subject, and then ordered, teaches its ranking."""
+        from ontoshelf.recommend import feedback
+
+        verdicts = feedback.Feedback(self._db, self._catalog)
+        for row in reversed(Latest(self._db).among(offers)):  # the last verdicts teach the most
+            if row.subject:
+                verdicts.give(row.subject, row.id, feedback.Verdict.ORDERED)
 
     def _batch(self, order: int) -> Batch:
         for batch in self._catalog.batches.all(Kind.ORDERS):

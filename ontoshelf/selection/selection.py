@@ -106,10 +106,11 @@ class Selection:
         """How many of the latest draft's rows have this verdict and text, and a page of them."""
         return self._latest.rows(verdict, text, limit, offset)
 
-    def amend(self, offer: int, copies: int) -> Draft:
+    def amend(self, offer: int, copies: int | None = None) -> Draft:
         """Sets an offer's copies in the latest draft, and returns its summary; 0 takes it out.
 
-        The draft may then exceed its budget, but cannot be committed so.
+        With no number, it gets what the draft's terms give a book of its price. The draft may
+        then exceed its budget, but cannot be committed so.
         """
         with self._db.transaction():
             return amending.amend(self._latest, self._catalog, offer, copies)

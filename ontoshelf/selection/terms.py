@@ -8,6 +8,7 @@ from decimal import Decimal
 from ontoshelf.catalog import money
 from ontoshelf.catalog.book import Book
 from ontoshelf.errors import InputError
+from ontoshelf.selection.draft import copies_at
 from ontoshelf.selection.profiles import Profile
 
 
@@ -22,7 +23,7 @@ class Terms:
         return offer.discount or self.profile.discount
 
     def copies(self, offer: Book) -> int:
-        return self.profile.copies_at(offer.price or Decimal(0))
+        return copies_at(offer.price, self.profile.copies, self.profile.single_copy_above)
 
     def cost(self, offer: Book, copies: int) -> Decimal:
         return money.net(offer.price or Decimal(0), copies, self.discount(offer))

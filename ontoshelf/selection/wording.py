@@ -76,6 +76,10 @@ _PHRASES = {
         "与同书其他 {count} 册一并订购",
         "Ordered with the work's other volumes ({count})",
     ),
+    "set_incomplete": (
+        "同书的{record}被排除或待复核，单订此册不成套",
+        "The set would lack {record}, which is excluded or for review",
+    ),
     "off_subject": ("与所需主题无关", "Not on a wanted subject"),
     "off_collection": ("与馆藏和以往订购都不相近", "Unlike the holdings and past orders"),
     "no_guide": (

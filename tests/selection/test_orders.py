@@ -246,3 +246,14 @@ def test_an_added_row_has_its_vendors_discount_and_no_others(selection, sheet):
     append(sheet, 题名="敦煌壁画", 定价=30, 供应商="乙书商")
     lines = selection.orders.lines(selection.orders.commit(sheet).id)
     assert [line.book.discount for line in lines[-2:]] == [Decimal("0.75"), None]
+
+
+def test_ordering_a_book_is_feedback_on_the_subject_it_was_drafted_for(workspace, selection, sheet):
+    edit(sheet, "订单", "电影美学", "订数", 0)
+    edit(sheet, "未选", "桥梁抗震", "订数", 1)
+    with pytest.raises(InputError, match="over the budget"):
+        selection.orders.commit(sheet, budget=1)
+    assert not workspace.feedback.all()
+    titles = ordered(selection, selection.orders.commit(sheet, budget=9000))
+    given = {(each.query, each.title, each.verdict) for each in workspace.feedback.all()}
+    assert given == {("电影", title, "ordered") for title in titles.keys() - {"桥梁抗震"}} != set()

@@ -189,6 +189,46 @@ def test_a_scantier_record_does_not_escape_a_rule(workspace, selection, tmp_path
     workspace.build()
     selection.draft(["电影"], 1000)
     assert {row.verdict for row in selection.why(offer.isbn)} == {"duplicate", "excluded"}
+    assert "电影美学" not in [b.title for b in workspace.recommender.recommend("电影美学").results]
+
+
+def test_a_dearer_offer_over_the_price_limit_does_not_exclude_the_book(workspace, tmp_path):
+    [offer] = [book for book in workspace.catalog.books("offers") if book.title == "电影美学"]
+    (tmp_path / "乙书商.csv").write_text(f"书名,ISBN,定价\n电影美学,{offer.isbn},2000\n", "utf-8")
+    workspace.catalog.import_file("offers", tmp_path / "乙书商.csv")
+    excluded = workspace.selection.excluded()
+    assert offer.id not in excluded and workspace.catalog.ids("offers")[-1] in excluded
+
+
+def test_a_volume_that_cannot_be_bought_holds_back_its_set(workspace, selection, tmp_path):
+    books = {
+        "电影薄册．上": "1,50,200", "电影薄册．下": "1,50,20",
+        "电影无价．上": "1,50,200", "电影无价．下": "1,,200",
+        "电影已藏．上": "1,50,200", "电影已藏．下": "1,50,20",
+        "电影再版．上": "2,50,200", "电影再版．下": "2,50,200", "电影再版(上)": "1,50,20",
+    }  # fmt: skip
+    for kind, listed in (("offers", books), ("holdings", ["电影已藏．下"])):
+        rows = [f"{title},丛作者,{books[title]}" for title in listed]
+        (tmp_path / "乙.csv").write_text("\n".join(["书名,作者,版次,定价,页数", *rows]), "utf-8")
+        workspace.catalog.import_file(kind, tmp_path / "乙.csv")
+    workspace.build()
+    draft = selection.draft(["电影"], 9000, weights={"variety": 0}, language="en")
+    assert books.keys() & titles(draft) == {"电影已藏．上", "电影再版．上", "电影再版．下"}
+    for work in ("电影薄册", "电影无价"):
+        row = by_title(draft)[f"{work}．上"]
+        assert row.verdict == "review" and f"would lack “{work}．下”" in row.reason
+
+
+def test_a_dear_book_that_is_selected_by_hand_is_bought_once(selection, profile):
+    profile("copies = 3\nsingle_copy_above = 59.9")
+    rows = by_title(selection.draft(["水稻"], 1000))
+    for title, given, copies in [
+        ("电影美学", None, 3),
+        ("中国电影史", None, 1),
+        ("中国电影史", 2, 2),
+    ]:
+        selection.amend(rows[title].id, given)
+        assert by_title(selection.latest())[title].copies == copies
 
 
 def test_two_years_of_an_annual_are_not_too_alike(workspace, selection, tmp_path):
