@@ -1,6 +1,7 @@
 """Named arrays in a folder. They are mapped, not read, so an index opens at once."""
 
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ Array = NDArray[Any]
 def save(folder: Path, **arrays: Array) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, array in arrays.items():
-        np.save(folder / name, array, allow_pickle=False)
+        with (folder / f"{name}.npy").open("wb") as file:
+            # Given a real file, NumPy writes to it in C, and can miss that the disk is full.
+            np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
 
 
 def load(folder: Path) -> dict[str, Array]:

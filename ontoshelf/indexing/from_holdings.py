@@ -17,7 +17,8 @@ from ontoshelf.indexing.classifier import Classifier
 from ontoshelf.indexing.fields import fields, text_fields
 from ontoshelf.indexing.subjects import Subjects
 from ontoshelf.indexing.svm import Trainer
-from ontoshelf.indexing.vectors import Vectorizer, unit_rows
+from ontoshelf.indexing.vectors import Vectorizer
+from ontoshelf.rows import unit_rows
 
 MOST_BOOKS = 150_000
 FEWEST_EXAMPLES = 3
@@ -109,7 +110,7 @@ def _caption_weights(
 ) -> sparse.csr_array:
     pairs = [(column, row) for row, lineage in enumerate(lineages) for column in lineage]
     within = sparse.csr_array((np.ones(len(pairs)), np.array(pairs).T), (size, len(lineages)))
-    return unit_rows((within @ captions).sqrt()).T.tocsr()
+    return unit_rows((within @ captions).sqrt()).astype(np.float32).T.tocsr()
 
 
 def _columns(examples: dict[int, Array], subjects: Subjects) -> tuple[Array, Array]:

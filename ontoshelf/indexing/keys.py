@@ -10,6 +10,8 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import Self
 
 import numpy as np
 
@@ -33,13 +35,23 @@ class Bag:
     rows: Array
     keys: Array
 
-    def __add__(self, other: "Bag") -> "Bag":
-        return Bag(self.size, np.r_[self.rows, other.rows], np.r_[self.keys, other.keys])
+    @classmethod
+    def joined(cls, bags: Sequence["Bag"]) -> Self:
+        """Of the same texts."""
+        rows = np.concatenate([bag.rows for bag in bags])
+        return cls(bags[0].size, rows, np.concatenate([bag.keys for bag in bags]))
+
+    @classmethod
+    def stacked(cls, bags: Sequence["Bag"]) -> Self:
+        """With each bag's texts after those of the one before."""
+        *starts, size = accumulate((bag.size for bag in bags), initial=0)
+        moved = [cls(size, bag.rows + at, bag.keys) for bag, at in zip(bags, starts, strict=True)]
+        return cls.joined(moved)
 
 
 def grams(texts: Sequence[str]) -> Bag:
-    joined = "".join(fold(text) + "\n" for text in texts)
-    return _with_pairs(len(texts), _characters(joined)) + _with_pairs(len(texts), _words(joined))
+    joined = "".join([fold(text) + "\n" for text in texts])
+    return Bag.joined([*_bags(len(texts), _characters(joined)), *_bags(len(texts), _words(joined))])
 
 
 def names(lists: Sequence[Iterable[str]]) -> Bag:
@@ -73,9 +85,10 @@ def _word_key(word: str) -> int:
     return key_of(stems([word])[0])
 
 
-def _with_pairs(size: int, stream: Array) -> Bag:
+def _bags(size: int, stream: Array) -> tuple[Bag, Bag]:
+    """Its keys, and its pairs of neighbours."""
     rows = np.cumsum(stream == _END, dtype=np.int32)
     single = stream > _END
     paired = single[:-1] & single[1:]
     pairs = stream[:-1][paired] * _MIX + stream[1:][paired]
-    return Bag(size, np.r_[rows[single], rows[:-1][paired]], np.r_[stream[single], pairs])
+    return Bag(size, rows[single], stream[single]), Bag(size, rows[:-1][paired], pairs)

@@ -22,17 +22,16 @@ class Mentions:
 
     def find(self, text: str) -> Iterator[int]:
         """The longest at each place: 医学影像分割, and not 影像 within it."""
-        words, start = stems(tokens(text)), 0
-        while start < len(words):
-            length, number = self._longest(words, start)
-            if number is not None:
-                yield number
-            start += length
+        words, end = stems(tokens(text)), 0
+        for start in [at for at, word in enumerate(words) if word in self._beginnings]:
+            if start >= end and (found := self._longest(words[start : start + LONGEST])):
+                end = start + found[0]
+                yield found[1]
 
-    def _longest(self, words: list[str], start: int) -> tuple[int, int | None]:
-        found: tuple[int, int | None] = (1, None)
-        if words[start] in self._beginnings:
-            for length, phrase in enumerate(accumulate(words[start : start + LONGEST]), 1):
-                if phrase in self._whole:
-                    found = (length, self._whole[phrase])
+    def _longest(self, words: list[str]) -> tuple[int, int] | None:
+        """How many of the words name a subject, and which."""
+        found = None
+        for length, phrase in enumerate(accumulate(words), 1):
+            if phrase in self._whole:
+                found = (length, self._whole[phrase])
         return found

@@ -40,6 +40,12 @@ class Entries:
     def where(self, mask: Array) -> "Entries":
         return Entries(self.keys[mask], self.rows[mask], self.values[mask])
 
+    def peaks(self, size: int) -> Array:
+        """For each of `size` rows, its greatest value."""
+        peaks = np.zeros(size, np.float32)
+        np.maximum.at(peaks, self.rows, self.values.astype(np.float32, copy=False))
+        return peaks
+
     def transposed(self) -> "Entries":
         return Entries(self.rows, self.keys, self.values)
 
@@ -124,12 +130,10 @@ class Postings:
         )
 
     def sums(self, keys: Array, weights: Array, size: int) -> Array:
-        """For each of `size` rows, the sum of its values times their keys' weights."""
-        found = self.gather(keys)
-        return np.bincount(found.rows, found.values * weights[found.keys], size).astype(np.float32)
-
-    def peaks(self, keys: Array, weights: Array, size: int) -> Array:
-        """As `sums`, with the greatest product in place of the sum."""
-        found, peaks = self.gather(keys), np.zeros(size, np.float32)
-        np.maximum.at(peaks, found.rows, (found.values * weights[found.keys]).astype(np.float32))
-        return peaks
+        """For each of `size` rows, the sum of its values times the weights of a few keys."""
+        found, places = arrays.find(self.keys, keys.astype(np.uint64))
+        sums = np.zeros(size, np.float32)
+        for place, weight in zip(places.tolist(), weights[found].tolist(), strict=True):
+            run = slice(self.starts[place], self.starts[place + 1])
+            np.add.at(sums, self.rows[run], self.values[run] * weight)
+        return sums

@@ -2,13 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 from ontoshelf.kg.subjects import SubjectNode
 from ontoshelf.ontology.lexicon import name_key
+from ontoshelf.ontology.taxonomy import reach
 from ontoshelf.text.segment import short_words
 from ontoshelf.topics.terms.chinese_words import BREAKERS, GENERIC
 
@@ -88,23 +89,16 @@ class Subjects(list[Subject]):
 
     def beneath(self, tops: Iterable[int]) -> set[int]:
         """These subjects and all that are narrower."""
-        return _closure(tops, lambda number: self.children.get(number, ()))
+        return reach(tops, self.children)
 
     def above(self, bottoms: Iterable[int]) -> set[int]:
         """These subjects and all that are broader."""
-        return _closure(bottoms, lambda number: self[number].parents)
+        return reach(bottoms, {number: subject.parents for number, subject in enumerate(self)})
 
 
 def _stands_alone(caption: str) -> bool:
     """设计 and 基本概念 lean on the class above them."""
     return len(caption) > 2 and not set(short_words(caption)) <= GENERIC | BREAKERS
-
-
-def _closure(start: Iterable[int], step: Callable[[int], Iterable[int]]) -> set[int]:
-    found = new = set(start)
-    while new := {other for number in new for other in step(number)} - found:
-        found |= new
-    return found
 
 
 def _groups(pairs: Iterator[tuple[K, int]]) -> dict[K, list[int]]:

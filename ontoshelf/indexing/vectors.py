@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
@@ -24,10 +23,6 @@ def idf(frequency: Array, size: int) -> Array:
     return weights
 
 
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    return _divided(matrix, np.sqrt(matrix.power(2).sum(axis=1)))
-
-
 @dataclass(frozen=True)
 class Vectorizer:
     keys: Array  # sorted; a key's place is its column
@@ -36,15 +31,13 @@ class Vectorizer:
     @classmethod
     def fit(cls, *samples: Fields) -> Self:
         """Takes the keys of all samples, the rarest left out if there are too many."""
-        bags = [sum((bag for _, bag in sample[1:]), sample[0][1]) for sample in samples]
-        known, columns = np.unique(np.concatenate([bag.keys for bag in bags]), return_inverse=True)
-        offsets = list(accumulate((bag.size for bag in bags), initial=0))
-        rows = np.concatenate([bag.rows + at for bag, at in zip(bags, offsets, strict=False)])
-        counts = _counts(rows, columns, (offsets[-1], len(known)))
+        texts = Bag.stacked([Bag.joined([bag for _, bag in sample]) for sample in samples])
+        known, columns = np.unique(texts.keys, return_inverse=True)
+        counts = _counts(texts.rows, columns, (texts.size, len(known)))
         frequency = np.bincount(counts.indices, minlength=len(known))
         floor = np.sort(frequency)[-MOST_KEYS] if len(known) > MOST_KEYS else 0
         kept = frequency > floor
-        return cls(known[kept], idf(frequency[kept], offsets[-1]))
+        return cls(known[kept], idf(frequency[kept], texts.size))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -55,26 +48,27 @@ class Vectorizer:
 
     def transform(self, described: Fields) -> sparse.csr_array:
         """A row for each text, on one scale whichever fields it has."""
-        parts = [length * self._field(bag) for length, bag in described]
-        has = np.array([np.bincount(bag.rows, minlength=bag.size) > 0 for _, bag in described])
-        squares: Array = np.array([length**2 for length, _ in described]) @ has
-        return _divided(sum(parts[1:], parts[0]), np.sqrt(squares / SQUARED_LENGTH))
+        size, lengths = described[0][1].size, np.array([[length] for length, _ in described])
+        fields = Bag.stacked([bag for _, bag in described])  # a row for each field of each text
+        has = np.bincount(fields.rows, minlength=fields.size).reshape(len(described), size) > 0
+        wholes = np.sqrt((has * lengths**2).sum(axis=0) / SQUARED_LENGTH)
+        rows, columns, values = self._unit_entries(fields)
+        values *= (lengths / np.maximum(wholes, 1e-9)).astype(np.float32).ravel()[rows]
+        return sparse.csr_array((values, (rows % max(size, 1), columns)), (size, len(self.keys)))
 
-    def _field(self, bag: Bag) -> sparse.csr_array:
+    def _unit_entries(self, bag: Bag) -> tuple[Array, Array, Array]:
         """Unknown keys count in a row's length, so that one known word does not speak for all."""
         found, columns = arrays.find(self.keys, bag.keys)
-        matrix = _counts(bag.rows[found], columns, (bag.size, len(self.keys)))
-        matrix.data = (1 + np.log(matrix.data)) * self.weights[matrix.indices]
+        counts = _counts(bag.rows[found], columns, (bag.size, len(self.keys)))
+        rows = np.repeat(np.arange(bag.size, dtype=np.int32), np.diff(counts.indptr))
+        values = (1 + np.log(counts.data)) * self.weights[counts.indices]
         unknown = np.bincount(bag.rows[~found], minlength=bag.size) * self._rarest**2
-        return _divided(matrix, np.sqrt(matrix.power(2).sum(axis=1) + unknown))
+        lengths = np.sqrt(np.bincount(rows, values**2, bag.size) + unknown).astype(np.float32)
+        return rows, counts.indices, values / np.maximum(lengths, 1e-9)[rows]
 
     @cached_property
     def _rarest(self) -> float:
         return float(self.weights.max(initial=0))
-
-
-def _divided(matrix: sparse.csr_array, lengths: Array) -> sparse.csr_array:
-    return (sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix).astype(np.float32)
 
 
 def _counts(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:

@@ -1,5 +1,6 @@
 """How strongly each key marks each book, for matching a query's words."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 
@@ -14,6 +15,7 @@ from ontoshelf.text.folding import fold
 
 HEADINGS, TITLE, PEOPLE, SERIES, SUMMARY, PUBLISHER = 1.0, 0.95, 0.8, 0.7, 0.95, 0.5
 SHORT_TITLE, USUAL_SUMMARY = 7, 250  # keys
+_MARKS = re.compile(r"[^\w+#]+|_")
 
 
 class Whole(StrEnum):
@@ -25,7 +27,7 @@ class Whole(StrEnum):
 
 
 def whole_name(field: Whole, text: str) -> str:
-    return f"{field} {''.join(char for char in fold(text) if char.isalnum() or char in '+#')}"
+    return f"{field} {_MARKS.sub('', fold(text))}"
 
 
 def index_wholes(books: Sequence[Book]) -> Entries:

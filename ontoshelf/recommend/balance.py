@@ -8,8 +8,8 @@ from scipy import sparse
 from ontoshelf.catalog.book import Book
 from ontoshelf.indexing.arrays import Array, find
 from ontoshelf.indexing.index import Index
-from ontoshelf.indexing.keys import grams
-from ontoshelf.indexing.vectors import unit_rows
+from ontoshelf.indexing.keys import Bag, grams
+from ontoshelf.rows import unit_rows
 
 POOL = 100  # how many of the most relevant are reordered; fixed, so that pages agree
 AGE, HALF_LIFE = 0.3, 8  # the most that age can cost; in years
@@ -26,26 +26,33 @@ def recency(years: Array) -> Array:
 def balanced(relevance: Array, years: Array, vectors: sparse.csr_array) -> list[int]:
     """Maximal marginal relevance: at each step, the book that adds the most."""
     worth = relevance * (1 - AGE + AGE * recency(years))
-    likeness = (vectors @ vectors.T).toarray()
-    nearest, order = np.zeros(len(worth)), list[int]()
+    beside = worth * (1 - LIKENESS * (vectors @ vectors.T).toarray() ** 2)  # each one listed
+    gain, order = worth.copy(), list[int]()
     for _ in worth:
-        gain = worth * (1 - LIKENESS * nearest**2)
-        gain[order] = -1
-        order.append(int(gain.argmax()))
-        nearest = np.maximum(nearest, likeness[order[-1]])
+        order.append(chosen := int(gain.argmax()))
+        np.minimum(gain, beside[chosen], out=gain)
+        gain[chosen] = -1
     return order
 
 
-def content_vectors(books: Sequence[Book], index: Index) -> sparse.csr_array:
-    """Unit TF-IDF vectors of what books are about. Columns are the same in every call."""
-    titles = [" / ".join((book.full_title, *book.subjects)) for book in books]
-    bag = grams(titles) + grams(titles) + grams([book.summary[:OPENING] for book in books])
-    known, places = np.unique(bag.keys, return_inverse=True)
-    columns, width = np.full(len(known), -1), 0
+def content_vectors(books: Sequence[Book], index: Index) -> tuple[sparse.csr_array, Array]:
+    """Unit TF-IDF vectors of what books are about, and the key of each column."""
+    titles = grams([" / ".join((book.full_title, *book.subjects)) for book in books])
+    bag = Bag.joined([titles, titles, grams([book.summary[:OPENING] for book in books])])
+    keys, columns = np.unique(bag.keys, return_inverse=True)
+    frequency = index.frequency(keys)
+    weights = (index.idf_of(frequency) * (frequency > 0))[columns]
+    return unit_rows(
+        sparse.csr_array((weights, (bag.rows, columns)), (len(books), len(keys)))
+    ), keys
+
+
+def widened(vectors: sparse.csr_array, keys: Array, index: Index) -> sparse.csr_array:
+    """With columns that are the same in every call."""
+    columns, width = np.zeros(len(keys), np.int64), 0
     for shelf in index.shelves:
-        found, spots = find(shelf.words.keys, known)
+        found, spots = find(shelf.words.keys, keys)
         columns[found] = width + spots
         width += len(shelf.words.keys)
-    used = columns[places] >= 0
-    cells = (bag.rows[used], columns[places][used])
-    return unit_rows(sparse.csr_array((index.idf(known)[places][used], cells), (len(books), width)))
+    cells = vectors.tocoo()
+    return sparse.csr_array((cells.data, (cells.row, columns[cells.col])), (cells.shape[0], width))

@@ -39,7 +39,8 @@ class Classmates:
 
     def _count(self, shelf: Shelf, votes: Array) -> None:
         rows = np.flatnonzero(votes)
-        matches = shelf.classes_by_row.sums(rows, votes[rows], len(shelf.classes.keys))
+        own = shelf.classes_by_row.gather(rows)
+        matches = np.bincount(own.rows, votes[rows][own.keys], len(shelf.classes.keys))
         shared, places = find(shelf.classes.keys, self._keys)
         self._matches[shared] += matches[places]
         self._sizes += shelf.classes.counts(self._keys)

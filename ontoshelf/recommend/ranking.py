@@ -1,7 +1,7 @@
 """Scores every book on a shelf for a query, by its subjects, its words and its class."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
@@ -66,10 +66,13 @@ class Ranking:
         self.steps = expand(links, index, limits)
         self._numbers = np.fromiter(self.steps, np.int64)
         self._direct: dict[Shelf, Direct] = {}
+        self._assigned: dict[tuple[Shelf, Source], Entries] = {}
+        self._match = cache(query.match)
 
     def evidence(self, shelf: Shelf) -> Evidence:
         direct = self._direct_evidence(shelf)
-        others = [self.index.holdings] if self.limits.uses("holdings") else []
+        held = shelf if shelf is self.index.holdings else self.index.held_sample
+        others = [held] if self.limits.uses("holdings") else []
         voters = dict.fromkeys([shelf, self.index.offers, *others] if self.limits.sources else [])
         classmates = Classmates(shelf, {each: self._direct_evidence(each).total for each in voters})
         total, exact = direct.total + classmates.strength, self.query.exact(shelf)
@@ -79,9 +82,13 @@ class Ranking:
 
     def assignments(self, shelf: Shelf, source: Source) -> Entries:
         """Books' subjects among those reached, each valued by its chance and its weight."""
-        found = shelf.subjects[source].gather(self._numbers)
-        values = found.values * self._weights[source][found.keys]
-        return Entries(self._numbers[found.keys], found.rows, values).where(values > 0)
+        if (shelf, source) not in self._assigned:
+            weighed = self._weights[source] > 0
+            numbers, weights = self._numbers[weighed], self._weights[source][weighed]
+            found = shelf.subjects[source].gather(numbers)
+            values = found.values * weights[found.keys]
+            self._assigned[shelf, source] = Entries(numbers[found.keys], found.rows, values)
+        return self._assigned[shelf, source]
 
     @cached_property
     def _doubts(self) -> dict[Source, float]:
@@ -104,7 +111,7 @@ class Ranking:
         found = {}
         for source in Source:
             aside = min(self._doubts.values(), default=1) if source in GUESSED else is_stated
-            found[source] = weights * np.where(self._is_within, 1, aside)
+            found[source] = weights * np.where(self._is_within, 1, aside).astype(np.float32)
             found[source] *= source in self.limits.sources
         return found
 
@@ -114,15 +121,14 @@ class Ranking:
 
     def _direct_evidence(self, shelf: Shelf) -> Direct:
         if shelf not in self._direct:
-            words, size = self.query.match(shelf), len(shelf)
+            words = self._match(shelf)
             subjects = {
-                source: shelf.subjects[source].peaks(self._numbers, weights, size)
-                for source, weights in self._weights.items()
+                source: self.assignments(shelf, source).peaks(len(shelf)) for source in Source
             }
             catalogued = np.maximum(subjects[Source.CATALOGUED], numbered := self._by_number(shelf))
             # A mention of the subject named and a match of the words are one piece of evidence.
             text = np.maximum(words, subjects[Source.MENTIONED])
-            guessed = np.max([subjects[source] for source in GUESSED], axis=0)
+            guessed = reduce(np.maximum, (subjects[source] for source in GUESSED))
             total = np.maximum(catalogued, guessed) + self._unweighed(text, shelf)
             self._direct[shelf] = Direct(words, numbered, subjects, total)
         return self._direct[shelf]
@@ -131,24 +137,27 @@ class Ranking:
         """A class number finds its books even when no scheme goes that deep."""
         number = self.query.class_number
         keys = np.array([key_of(f"class {number}")] if number else [], np.uint64)
-        return shelf.classes.peaks(keys, np.ones(1), len(shelf))
+        return shelf.classes.gather(keys).peaks(len(shelf))
 
     def _unweighed(self, text: Array, shelf: Shelf) -> Array:
         """Where a classifier of the named subject has read a book, its words count little again.
         A full match keeps as much as the holdings show it to deserve: 日本 in a title seldom
         means the class so captioned, which is history."""
-        kept = text
+        rows = np.flatnonzero(text > 0)
+        matched = kept = text[rows]
         for source, doubted in self._doubts.items():
-            is_read = shelf.columns.get(f"guessed_{source}", shelf is self.index.offers)
+            guessed = shelf.columns.get(f"guessed_{source}")
+            is_read = shelf is self.index.offers if guessed is None else guessed[rows]
             trust = 1.0 if source is Source.PAGES else self._precision
-            rest = text * np.maximum(doubted, KEPT * trust**2 * (text >= FULL_MATCH))
+            rest = matched * np.maximum(doubted, KEPT * trust**2 * (matched >= FULL_MATCH))
             kept = np.where(is_read, np.minimum(kept, rest), kept)
-        return kept
+        text[rows] = kept
+        return text
 
     @cached_property
     def _precision(self) -> float:
         """Of the holdings that match the words fully, the share catalogued on the subject."""
-        holdings = self.index.holdings
+        holdings = self.index.held_sample
         catalogued = holdings.subjects[Source.CATALOGUED].gather(self._numbers[self._is_within])
-        is_match = self.query.match(holdings) >= FULL_MATCH
+        is_match = self._match(holdings) >= FULL_MATCH
         return float((is_match[np.unique(catalogued.rows)].sum() + 1) / (is_match.sum() + 2))

@@ -1,6 +1,6 @@
 """Recommends the books of one snapshot."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from ontoshelf.recommend.expansion import Expansion
 from ontoshelf.recommend.feedback import Feedback, text_of
 from ontoshelf.recommend.filters import Filters
 from ontoshelf.recommend.linking import Relation, Step, named_by
+from ontoshelf.recommend.listing import Listing
 from ontoshelf.recommend.paging import Paging
 from ontoshelf.recommend.query import Query
 from ontoshelf.recommend.ranking import Ranking
@@ -34,14 +35,14 @@ EVERY_OFFER, FULL_EXPANSION, FIRST_PAGE = Filters(), Expansion(), Paging()
 
 class Recommender:
     def __init__(
-        self, folder: Path, db: Database, catalog: Catalog, excluded: Callable[[], Collection[int]]
+        self, folder: Path, db: Database, catalog: Catalog, excluded: Callable[[], frozenset[int]]
     ) -> None:
         """`excluded` gives the offers that the library's policy rules out now."""
         self.index = Index(folder)
         self._db = db
         self._catalog = catalog
         self._feedback = Feedback(db, catalog)
-        self._excluded = excluded
+        self._listing = Listing(self.index, catalog, excluded)
 
     @cached_property
     def suggester(self) -> Suggester:
@@ -115,9 +116,7 @@ class Recommender:
 
     def vectors(self, book_ids: Iterable[int]) -> sparse.csr_array:
         """A unit row for each book, so that products are cosines."""
-        ids = list(book_ids)
-        books = self._catalog.get(ids)
-        return balance.content_vectors([books.get(id, Book(title="")) for id in ids], self.index)
+        return balance.widened(*self._content_vectors(list(book_ids)), self.index)
 
     def subjects_of(self, book_ids: Iterable[int]) -> dict[int, tuple[Assignment, ...]]:
         ids, subjects = list(book_ids), self.index.subjects
@@ -147,22 +146,27 @@ class Recommender:
                 "The books have changed since the last build. Run `ontoshelf build`."
             )
 
+    def _content_vectors(self, ids: list[int]) -> tuple[sparse.csr_array, Array]:
+        books = self._catalog.get(ids)
+        return balance.content_vectors([books.get(id, Book(title="")) for id in ids], self.index)
+
     def _page(
         self, search: Search, paging: Paging, filters: Filters, language: str | None
     ) -> Recommendation:
         ranking, shelf, stale = search.ranking, search.shelf, self.stale
         explainer = Explainer(search, language)
         scores = paging.worth_listing(search.scores) * filters.passing(shelf)
-        if stale:
-            scores *= np.isin(shelf.ids, self._catalog.ids(filters.kind))
-        matching = np.count_nonzero(scores)
+        if (revision := self._db.revision(filters.kind)) != shelf.revision:
+            scores *= self._listing.surviving(filters.kind, revision)
+        matching = np.count_nonzero(scores > 0)
         if not paging.include_all and shelf is self.index.offers:
-            scores[shelf.rows([*self._catalog.unavailable(), *self._excluded()])] = 0
+            scores *= self._listing.available()
         rows = self._ordered(search, scores, paging)[paging.offset : paging.offset + paging.limit]
+        total = np.count_nonzero(scores > 0)
         return Recommendation(
             ranking.query.typed,
-            int(np.count_nonzero(scores)),
-            int(matching - np.count_nonzero(scores)),
+            int(total),
+            int(matching - total),
             tuple(self._results(search, rows, explainer)),
             tuple(self._expanded(list(ranking.steps.values()), explainer)),
             stale,
@@ -176,7 +180,7 @@ class Recommender:
         rows = best(scores, max(paging.offset + paging.limit, balance.POOL))
         if paging.order == "balanced" and paging.offset < balance.POOL + len(first) and len(rows):
             pool, shelf = rows[: balance.POOL], search.shelf
-            vectors = self.vectors(shelf.ids[pool].tolist())
+            vectors, _ = self._content_vectors(shelf.ids[pool].tolist())
             order = balance.balanced(scores[pool], shelf.columns["year"][pool], vectors)
             rows[: len(pool)] = pool[order]
         return np.concatenate([first, rows])

@@ -71,9 +71,11 @@ class Search:
 
     def _subjects(self, rows: Array) -> dict[int, list[tuple[float, Source, Step]]]:
         subjects: dict[int, list[tuple[float, Source, Step]]] = {row: [] for row in rows.tolist()}
+        is_wanted = np.zeros(len(self.shelf), bool)
+        is_wanted[rows] = True
         for source in Source:
             found = self.ranking.assignments(self.shelf, source)
-            found = found.where(np.isin(found.rows, rows))
+            found = found.where(np.flatnonzero(is_wanted[found.rows]))
             found = found.where(np.argsort(found.values, kind="stable"))
             strongest = dict(zip(found.rows.tolist(), found.keys.tolist(), strict=True))
             for row, number in strongest.items():

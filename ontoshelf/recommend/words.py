@@ -47,7 +47,7 @@ class Words:
         description is met by any good share of its words."""
         covered = shelf.words.sums(self.keys, self.weights, len(shelf))
         matched: Array = covered**2 if self.is_phrase else np.tanh(covered) ** 1.5
-        matched[matched < FAINTEST] = 0
+        matched *= matched >= FAINTEST
         return matched
 
     def rarities(self, index: Index) -> dict[str, float]:

@@ -37,5 +37,5 @@ def test_postings_sum_or_take_the_best_and_skip_unknown_keys(tmp_path):
     postings = Postings.load(tmp_path)
     wanted, weights = np.array([7, 8, 2**63], np.uint64), np.array([2, 9, 1])
     assert postings.sums(wanted, weights, 3).tolist() == [2.5, 0, 0.5]
-    assert postings.peaks(wanted, weights, 3).tolist() == [2, 0, 0.5]
+    assert postings.gather(wanted).peaks(3).tolist() == [1, 0, 0.25]
     assert postings.counts(wanted).tolist() == [2, 0, 1]
