@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import shutil
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Self
 from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.db.database import Database
-from ontoshelf.errors import NotReadyError
+from ontoshelf.errors import NotReadyError, OntoshelfError
 from ontoshelf.files import new_folder, replacing
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.ontology.settings import OntologySettings
@@ -205,6 +206,10 @@ class Workspace:
         """Learns, classifies, validates and publishes a snapshot. `full` reuses no stage."""
         from ontoshelf.pipeline.build import Build
 
+        # Both are stored, so that the first recommendation does not wait for them.
+        self.catalog.unavailable()
+        with suppress(OntoshelfError):  # a faulty profile is reported where it is used
+            self.selection.excluded()
         sources = (self.catalog, self.pages, self.topics, self.ontology)
         means = (self.snapshots, self.workers, self.settings, self.progress)
         return Build(self.db, *sources, *means).run(full=full)

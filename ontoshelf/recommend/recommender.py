@@ -20,6 +20,7 @@ from ontoshelf.recommend.filters import Filters
 from ontoshelf.recommend.linking import Relation, Step, named_by
 from ontoshelf.recommend.listing import Listing
 from ontoshelf.recommend.paging import Paging
+from ontoshelf.recommend.precedents import Precedents
 from ontoshelf.recommend.query import Query
 from ontoshelf.recommend.ranking import Ranking
 from ontoshelf.recommend.reasons import Explainer
@@ -42,6 +43,7 @@ class Recommender:
         self._db = db
         self._catalog = catalog
         self._feedback = Feedback(db, catalog)
+        self._precedents = Precedents(self.index)
         self._listing = Listing(self.index, catalog, excluded)
 
     @cached_property
@@ -78,7 +80,7 @@ class Recommender:
         own = self.index.assigned([book_id]).get(book_id, ())
         known = [Step(number, OWN_SUBJECTS * sure, Relation.RELATED) for number, sure in own]
         shelf, query = self.index.shelf(filters.kind), Query.describing(text_of(book), self.index)
-        search = Search(Ranking(self.index, query, expansion, known), shelf)
+        search = Search(Ranking(self.index, query, expansion, known), shelf, self._precedents)
         search.scores[shelf.rows([book_id])] = 0
         return self._page(search, paging, filters, language)
 
@@ -96,9 +98,8 @@ class Recommender:
             self.index.subjects[n] for n in named_by(asked.whole.text, self.index)[:MOST_NAMED]
         ]
         names = [name for each in named for name in (*each.labels, each.notation, each.iri) if name]
-        return Search(
-            Ranking(self.index, asked, expansion), shelf, self._feedback.on(query, *names)
-        )
+        ranking = Ranking(self.index, asked, expansion)
+        return Search(ranking, shelf, self._precedents, self._feedback.on(query, *names))
 
     def relevance(self, query: str) -> dict[int, float]:
         """For each offer with any evidence, about the chance that it is on the subject."""

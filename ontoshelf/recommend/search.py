@@ -11,13 +11,12 @@ from ontoshelf.indexing.shelf import Shelf
 from ontoshelf.indexing.words import Whole
 from ontoshelf.recommend.feedback import Judgement
 from ontoshelf.recommend.linking import Step
+from ontoshelf.recommend.precedents import Precedents
 from ontoshelf.recommend.ranking import Ranking, chance
-from ontoshelf.recommend.words import Words
 
 APPROVED = 3.0
 LIKE_APPROVED, LIKE_REJECTED = 0.8, 0.5
 FIRST = 1.1  # a reason stronger than any that is weighed
-LATEST = 20  # verdicts of each kind that teach about other books
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,20 +28,28 @@ class Grounds:
 
 
 class Search:
-    def __init__(self, ranking: Ranking, shelf: Shelf, judgements: Sequence[Judgement] = ()):
+    def __init__(
+        self,
+        ranking: Ranking,
+        shelf: Shelf,
+        precedents: Precedents,
+        judgements: Sequence[Judgement] = (),
+    ) -> None:
         self.ranking = ranking
         self.shelf = shelf
         self.evidence = ranking.evidence(shelf)
         latest = {judgement.isbn or judgement.book: judgement for judgement in judgements}.values()
         approved = [judgement for judgement in latest if judgement.approves]
         rejected = [judgement for judgement in latest if not judgement.approves]
-        self._approved = self._rows(approved)
-        self._like_approved, like_rejected = self._like(approved), self._like(rejected)
-        # Books on one query share its words, so only a greater likeness to the rejected counts.
-        doubt = LIKE_REJECTED * np.maximum(like_rejected - self._like_approved, 0)
-        total = (self.evidence.total + LIKE_APPROVED * self._like_approved) * (1 - doubt)
-        total[self._approved] += APPROVED
-        total[self._rows(rejected)] = 0
+        self._approved = precedents.judged(approved, shelf)
+        self._like_approved = precedents.likeness(approved, shelf)
+        total = self.evidence.total
+        if latest:
+            # Books on one query share its words, so only a greater likeness to the rejected counts.
+            doubt = np.maximum(precedents.likeness(rejected, shelf) - self._like_approved, 0)
+            total = (total + LIKE_APPROVED * self._like_approved) * (1 - LIKE_REJECTED * doubt)
+            total[self._approved] += APPROVED
+            total[precedents.judged(rejected, shelf)] = 0
         self.scores = chance(total)
 
     @property
@@ -82,15 +89,3 @@ class Search:
                 strength = float(self.evidence.direct.subjects[source][row])
                 subjects[row].append((strength, source, self.ranking.steps[number]))
         return subjects
-
-    def _rows(self, judgements: list[Judgement]) -> Array:
-        """A verdict is on the book, whichever vendor offers it."""
-        by_isbn = self.shelf.rows_with(Whole.ISBN, (each.isbn for each in judgements))
-        return np.union1d(by_isbn, self.shelf.rows(each.book for each in judgements))
-
-    def _like(self, judgements: list[Judgement]) -> Array:
-        likeness = np.zeros(len(self.shelf), np.float32)
-        for judgement in judgements[-LATEST:]:
-            words = Words.of(judgement.text, self.ranking.index)
-            likeness = np.maximum(likeness, words.match(self.shelf))
-        return likeness
