@@ -45,20 +45,26 @@ class Ledger:
             current, drift, phrasebook = {}, 0, Phrasebook()
         else:
             phrasebook = Phrasebook(*self._state.get("phrasebook"))
+        fresh = ids.difference(current)
         with self._db.transaction():
             sql = "DELETE FROM phrase_counts WHERE id NOT IN (SELECT value FROM json_each(?))"
             self._db.execute(sql, (json.dumps(list(current)),))
             self._state.put("reader", [VERSION, sorted(reader.labels)])
-            self._state.put("ledger drift", drift)
-        fresh = ids.difference(current)
+            self._state.put("unfinished", sorted(fresh))  # a killed build's counts are not kept
         tracked = self._progress.track("Finding phrases", self._corpus.get(fresh), len(fresh))
         texts = [*current.values(), *self._count(tracked, reader, phrasebook)]
+        with self._db.transaction():
+            if fresh:
+                self._state.put("phrasebook", [phrasebook.spellings, phrasebook.keys])
+            self._state.put("ledger drift", drift)
+            self._state.put("unfinished", [])
         self._progress.start("Scoring terms")
         return sorted(texts, key=lambda text: text.id), tally(phrasebook, self._counted())
 
     def _current(self, reader: Reader) -> tuple[dict[int, Text], set[int]]:
         """The texts whose stored counts still hold, and the ids of all."""
         stored = dict(self._db.execute("SELECT id, digest FROM phrase_counts").fetchall())
+        stored |= dict.fromkeys(self._state.get("unfinished", []))
         is_affected = self._affected_by(reader.labels)
         current, ids = {}, set()
         for source in self._corpus:
@@ -92,8 +98,6 @@ class Ledger:
         unread = batches_weighing(map(noted, sources), _SHEAF, _length)
         with tempfile.TemporaryFile() as spool:
             book.extend(map(spooled, self._workers.map(partial(_read_all, reader), unread)))
-            if texts:
-                self._state.put("phrasebook", [book.spellings, book.keys])
             spool.seek(0)
             counted = (text for sheaf in Sheaf.read_all(spool) for text in book.count(sheaf))
             self._store(map(_row, texts, counted))
