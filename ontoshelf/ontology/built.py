@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.ontology.ids import to_iri
 from ontoshelf.ontology.model import Link, Subject
 from ontoshelf.ontology.names import ASSERTED_FILE, EQUIVALENT, INFERRED_FILE
@@ -78,6 +79,7 @@ class Built:
         (folder / FILE).write_text(json.dumps(content, ensure_ascii=False), "utf-8")
 
     @classmethod
+    @collecting_seldom()
     def load(cls, folder: Path) -> Built:
         content = json.loads((folder / FILE).read_text("utf-8"))
         stated = Taxonomy(

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.db.database import Database
 from ontoshelf.ontology.built import Built
 from ontoshelf.ontology.explaining import Explainer, Explanation
@@ -54,11 +55,13 @@ class Ontology:
         self.schemes = Schemes(db)
         self.review = Review(self._decisions, self._built)
 
+    @collecting_seldom()
     def import_scheme(self, path: str | Path, name: str | None = None) -> SchemeReport:
         """Reads SKOS, OWL or a table. A new version of a scheme replaces the old one."""
         self._progress.start(f"Reading {Path(path).name}")
         return import_scheme(self.schemes, Path(path), name)
 
+    @collecting_seldom()
     def labels(self) -> set[str]:
         """The names that people have given: the outline's, schemes' and cataloguers'."""
         gathering = self._gathering()
@@ -75,9 +78,11 @@ class Ontology:
         )
         return stage.run(self._gathering(), folder)
 
+    @collecting_seldom()
     def tree(self, top: str | None = None, depth: int = 1) -> list[Branch]:
         return tree(self._built(), top, depth)
 
+    @collecting_seldom()
     def export(
         self, path: str | Path, *, branch: str | None = None, inferred: bool = True
     ) -> ExportReport:
@@ -87,12 +92,14 @@ class Ontology:
         self._progress.start(f"Writing {Path(path).name}")
         return Exports(self._db).write_owl(self._built(), Path(path), branch, inferred)
 
+    @collecting_seldom()
     def export_skos(self, path: str | Path, *, branch: str | None = None) -> ExportReport:
         from ontoshelf.ontology.exchange.exporting import write_skos
 
         self._progress.start(f"Writing {Path(path).name}")
         return write_skos(self._built(), Path(path), branch)
 
+    @collecting_seldom()
     def import_edited(
         self, path: str | Path, *, apply: bool = True, force: bool = False, by: str | None = None
     ) -> ReturnReport:
@@ -105,6 +112,7 @@ class Ontology:
             Path(path), Exports(self._db), self._decisions, by, apply=apply, force=force
         )
 
+    @collecting_seldom()
     def validate(
         self, path: str | Path | None = None, *, shapes: Iterable[str | Path] = ()
     ) -> Validation:
@@ -115,11 +123,13 @@ class Ontology:
         more = list(map(Path, shapes))
         return validate_file(Path(path), more) if path else validate_built(self._built(), more)
 
+    @collecting_seldom()
     def explain(self, subject: str, parent: str | None = None) -> list[Explanation]:
         self._progress.start("Explaining")
         hermit = Hermit(self._settings.reasoner_minutes)
         return Explainer(self._built(), hermit).explain(subject, parent)
 
+    @collecting_seldom()
     def diff(
         self, history: Sequence[Path], older: str | None = None, newer: str | None = None
     ) -> Comparison:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.ontology.built import Built
 from ontoshelf.ontology.gathering import named
 from ontoshelf.ontology.model import Origin, Subject, label_of
@@ -18,6 +19,7 @@ class Review:
         self._decisions = decisions
         self._built = built
 
+    @collecting_seldom()
     def queue(self, kind: str | None = None) -> list[Proposal]:
         """Proposed terms and links, or those of one kind."""
         found = proposals(self._built(), self._decisions.rulings())

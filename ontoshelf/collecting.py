@@ -1,0 +1,21 @@
+"""Python's cycle collector, which can take half the time of work that makes millions of objects."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+SELDOM = 200_000  # new objects between collections
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """For work that makes next to no cycles. It serves as a decorator too."""
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < SELDOM:  # an outer block, another thread or the program has seen to it
+        yield
+        return
+    gc.set_threshold(SELDOM)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
