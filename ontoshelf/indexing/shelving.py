@@ -60,7 +60,7 @@ def _sections(
             else:
                 yield block, key
 
-    sections = list(workers.map(indexer, changed()))
+    sections = list(workers.map(indexer, changed(), few=1))
     if origin.earlier and unchanged:
         kept = np.isin(digests, np.array(unchanged, np.uint64))
         sections.append(Section.load(origin.earlier).only(kept))

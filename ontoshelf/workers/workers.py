@@ -22,16 +22,17 @@ class Workers:
     def __init__(self, settings: WorkerSettings | None = None) -> None:
         self._settings = settings or WorkerSettings()
 
-    def map(self, task: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map(self, task: Callable[[T], R], items: Iterable[T], *, few: int = FEW) -> Iterator[R]:
         """`task(item)` for each item, in order. Only a few items are read ahead, by this thread.
 
         `task` is pickled once for each worker, so it may hold a model and cache on itself. It can
-        count on no file of this machine. An item should be worth 0.1 to 2 seconds.
+        count on no file of this machine. An item should be worth 0.1 to 2 seconds; with heavier
+        ones, lower `few`, the most that are not worth starting processes for.
         """
         rest = iter(items)
-        first = list(islice(rest, FEW + 1))
+        first = list(islice(rest, few + 1))
         items = chain(first, rest)
-        if self._is_worth_sending(len(first)):
+        if self._is_worth_sending(len(first), few):
             with self.pool(partial(Processes, task)) as pool:
                 yield from pool.in_order(map(pool.submit, items))
         else:
@@ -51,10 +52,10 @@ class Workers:
                 resident = make(self._settings.processes)
             yield stack.enter_context(Pool(resident))
 
-    def _is_worth_sending(self, count: int) -> bool:
+    def _is_worth_sending(self, count: int, few: int) -> bool:
         if self._settings.cluster:
             return count > 0
-        return count > FEW and (self._settings.processes or usual_size()) > 1
+        return count > few and (self._settings.processes or usual_size()) > 1
 
     def _on_cluster(self, stack: ExitStack, make: Maker[T, R], once: bool) -> Resident[T, R]:
         if not importlib.util.find_spec("distributed"):
