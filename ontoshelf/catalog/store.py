@@ -117,8 +117,8 @@ def entries(db: Database, ids: Iterable[int]) -> dict[int, Entry]:
     }
 
 
-def with_keys(db: Database, keys: Iterable[str]) -> dict[str, list[int]]:
-    """The books under each of these keys, in id order.
+def with_keys(db: Database, keys: Iterable[str]) -> defaultdict[str, list[int]]:
+    """The books under each of these keys.
 
     One pass over all books, in about a second a million: an index would slow every import more.
     """

@@ -1,9 +1,11 @@
 """Finds the few records that each offer has to be compared with."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
+from ontoshelf.batching import batches
 from ontoshelf.catalog import store
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.changes import Changes
@@ -13,6 +15,9 @@ from ontoshelf.db.database import Database
 
 CROWD = 50  # above this many books of one title, such as 高等数学, the author narrows them
 MOST = 500  # compared under any one key, so that no list takes quadratic time
+GROUPS = 200
+Keyed = dict[int, Sequence[str]]  # offers, with their keys
+Pair = tuple[Citation, list[Citation]]
 
 
 def keys(book: Book) -> list[str]:
@@ -37,34 +42,47 @@ class Shelf:
         return list({id(c): c for key in keys(book) for c in self._under.get(key, ())}.values())
 
 
-def affected(db: Database, changed: Changes | None) -> dict[int, list[str]]:
-    """The offers to check again, with their keys; all of them if the changes are not known.
+def affected(db: Database, changed: Changes | None) -> Iterator[Keyed]:
+    """The offers to check again, in groups; all of them if the changes are not known.
 
-    Offers that share a key are grouped as twins, works and sets, so they are checked together.
-    An offer with no key cannot be found by one, and is always among them.
+    Offers that share a key may be twins, or of one work or set, so they are checked together.
+    An offer with no key cannot be found by one, and is always checked.
     """
     rows = db.execute("SELECT id, keys FROM books WHERE kind = 'offers'")
-    offers: dict[int, list[str]] = {key: own.split() for key, own in rows}
-    if changed is None:
-        return offers
-    under = defaultdict(list)
+    offers: Keyed = {key: tuple(own.split()) for key, own in rows}
+    uses, under = Counter(chain.from_iterable(offers.values())), defaultdict(list)
     for key, own in offers.items():
         for each in own:
-            under[each].append(key)
-    found, waiting = {key: own for key, own in offers.items() if not own}, list(changed.keys)
+            if uses[each] > 1:
+                under[each].append(key)
+    for key, own in list(offers.items()):
+        if not changed or not own or not changed.keys.isdisjoint(own):
+            yield _take_group(key, offers, under)
+
+
+def _take_group(first: int, offers: Keyed, under: dict[str, list[int]]) -> Keyed:
+    """Takes out of `offers` all that can be reached from the first by shared keys."""
+    group, waiting = {}, [first]
     while waiting:
-        for key in under.pop(waiting.pop(), ()):
-            found[key] = offers[key]
-            waiting += offers[key]
-    return found
+        if (key := waiting.pop()) in offers:
+            group[key] = offers.pop(key)
+            waiting += (other for each in group[key] for other in under.pop(each, ()))
+    return group
 
 
-def pairs(
-    db: Database, offers: Mapping[int, list[str]]
-) -> Iterator[tuple[Citation, list[Citation]]]:
-    """In id order, those of the offers that share a key with another book, and those books."""
-    under = store.with_keys(db, (key for own in offers.values() for key in own))
-    shared = {key: ids for key, ids in under.items() if len(ids) > 1}
+def pairs(db: Database, groups: Sequence[Keyed]) -> Iterator[Pair]:
+    """Those of the offers that share a key with another book, and those books.
+
+    A few groups at a time, which bounds the memory. Within a group they come in id order.
+    """
+    under = store.with_keys(db, (key for group in groups for own in group.values() for key in own))
+    for some in batches(groups, GROUPS):
+        offers = {key: own for group in some for key, own in group.items()}
+        used = chain.from_iterable(offers.values())
+        yield from _pairs(db, offers, {key: under[key] for key in used if len(under[key]) > 1})
+
+
+def _pairs(db: Database, offers: Keyed, shared: Mapping[str, list[int]]) -> Iterator[Pair]:
     books = store.get(db, {key for ids in shared.values() for key in ids})
     cited = {key: Citation.of(book) for key, book in books.items() if not book.cancelled}
     crowds = {key: _Crowd(cited[i] for i in ids if i in cited) for key, ids in shared.items()}
@@ -79,7 +97,7 @@ class _Crowd:
     """The books under one key, the library's own first."""
 
     def __init__(self, members: Iterable[Citation]) -> None:
-        self._members = sorted(members, key=lambda cited: cited.book.kind is Kind.OFFERS)
+        self._members = sorted(members, key=lambda c: (c.book.kind is Kind.OFFERS, c.book.id))
 
     def near(self, offer: Citation, is_isbn: bool) -> list[Citation]:
         if len(self._members) <= CROWD or not offer.authors or is_isbn:

@@ -94,7 +94,7 @@ class Duplicates:
             db.touch("rulings")
 
     def _related(self, offer: Book) -> list[Book]:
-        pairs = candidates.pairs(self._db, {offer.id: candidates.keys(offer)})
+        pairs = candidates.pairs(self._db, [{offer.id: candidates.keys(offer)}])
         return [other.book for pair in pairs for _, other in check.relations(*pair)]
 
     def _recheck(self, changed: Changes | None) -> tuple[Container[int], Rows]:
@@ -102,8 +102,9 @@ class Duplicates:
         db, rulings = self._db, defaultdict(set)
         for offer, other in db.execute("SELECT offer, other FROM rulings"):
             rulings[offer].add(other)
-        offers = candidates.affected(db, changed)
-        result = check.check(candidates.pairs(db, offers), rulings)
+        groups = list(candidates.affected(db, changed))
+        result = check.check(candidates.pairs(db, groups), rulings)
+        offers = {key: own for group in groups for key, own in group.items()}
         named = {word for each in rulings for word in each.split()}  # a mark has a title or ISBN
         maybe = (key for key, own in offers.items() if not own or not named.isdisjoint(own))
         for book in store.get(db, maybe).values():

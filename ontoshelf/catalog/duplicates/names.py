@@ -69,14 +69,18 @@ def same_people(these: frozenset[Name], those: frozenset[Name]) -> bool | None:
     """Whether one person is on both sides. None if a side is empty, or in another script."""
     if not these.isdisjoint(those) or any(_same(a, b) for a in these for b in those):
         return True
-    scripts = [{has_han(name.family) for name in side} for side in (these, those)]
-    return False if scripts[0] & scripts[1] else None
+    return None if _scripts(these).isdisjoint(_scripts(those)) else False
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _scripts(names: frozenset[Name]) -> frozenset[bool]:
+    return frozenset(has_han(name.family) for name in names)
 
 
 def _same(a: Name, b: Name) -> bool:
     if a.family == b.family:
         return a.given.startswith(b.given) or b.given.startswith(a.given)
-    short, long = sorted((a.family, b.family), key=len)
+    short, long = (a.family, b.family) if len(a.family) <= len(b.family) else (b.family, a.family)
     if not has_han(short):
         return (a.family, a.given) == (b.given, b.family)
     return (len(long) > 3 and long.endswith(short)) or (len(short) > 3 and short in long)

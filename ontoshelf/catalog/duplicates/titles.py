@@ -45,6 +45,7 @@ _has_sign = re.compile(
     r"[版印装]|\([精平]\)|订本|补本|[全共].{1,5}[册卷本]|上.{0,3}下|ed(?<![a-z]{3})|aufl"
     r"|facsimile|hardcover|back|[vlotd]\."
 ).search
+_may_name_edition = re.compile("[版本]|ed|aufl").search
 _may_end_in_volume = re.compile(r"[册卷辑\divx]$|vol|part").search
 
 
@@ -140,7 +141,7 @@ def _volume(piece: str) -> str:
 
 
 def _edition(text: str) -> str:
-    found = list(_EDITION.finditer(text))
+    found = list(_EDITION.finditer(text)) if _may_name_edition(text) else []
     for each in found:
         if each[4]:
             return str(_ORDINALS.index(each[4]) + 1)
