@@ -9,6 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
+from ontoshelf import limits
 from ontoshelf.catalog import changes, isbn, money, store
 from ontoshelf.catalog.batches import Batches
 from ontoshelf.catalog.book import Book, Kind
@@ -194,5 +195,6 @@ def _given(vendor: str, discount: object) -> dict[str, str]:
 
 
 def _content(reading: Reading) -> str:
+    limits.check_size(reading.path, limits.STREAMED_FILE)
     with reading.path.open("rb") as file:
         return f"{reading.kind} {hashlib.file_digest(file, 'sha256').hexdigest()}"

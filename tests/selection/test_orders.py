@@ -257,3 +257,16 @@ def test_ordering_a_book_is_feedback_on_the_subject_it_was_drafted_for(workspace
     titles = ordered(selection, selection.orders.commit(sheet, budget=9000))
     given = {(each.query, each.title, each.verdict) for each in workspace.feedback.all()}
     assert given == {("电影", title, "ordered") for title in titles.keys() - {"桥梁抗震"}} != set()
+
+
+@pytest.mark.parametrize(("heading", "field"), [("订数", "copies"), ("定价", "price")])
+def test_a_formula_that_was_never_worked_out_stops_the_order(selection, sheet, heading, field):
+    edit(sheet, "订单", "电影美学", heading, "=1+1")
+    with pytest.raises(InputError, match=rf"订单, row \d+: {field}: its formula has no value"):
+        selection.orders.commit(sheet)
+
+
+def test_formulas_in_cells_that_are_not_read_do_not(selection, sheet):
+    edit(sheet, "订单", "电影美学", "码洋", "=1+1")
+    edit(sheet, "未选", "桥梁抗震", "定价", "=1+1")
+    assert selection.orders.commit(sheet).totals == (selection.summary().totals,)

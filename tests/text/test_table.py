@@ -1,10 +1,13 @@
 import datetime
+import tracemalloc
 import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from ontoshelf.errors import InputError, LimitError
+from ontoshelf.text import decode
 from ontoshelf.text.table import sheets
 
 
@@ -101,3 +104,52 @@ def test_a_truncated_workbook_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(InputError, match=r"a\.xlsx is damaged"):
         list(sheets(path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_the_encoding_is_found_beyond_a_long_start_in_ascii(read, monkeypatch, encoding):
+    monkeypatch.setattr(decode, "SAMPLE_BYTES", 101)
+    monkeypatch.setattr(decode, "SAMPLE_LINES", 5)
+    rows = [["title", "price"], *[["Emma", "1"]] * 50, *[["中国古代文学史．上", "2"]] * 50]
+    assert read('"title"' + "\n".join(map(",".join, rows))[5:], encoding) == [rows]
+
+
+def test_bytes_of_another_encoding_far_into_a_file_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(decode, "SAMPLE_BYTES", 10)
+    monkeypatch.setattr(decode, "SAMPLE_LINES", 50)
+    (tmp_path / "a.csv").write_bytes("围城\n".encode() * 9000 + "边城\n".encode("gb18030"))
+    with pytest.raises(InputError, match="known encoding"):
+        list(next(sheets(tmp_path / "a.csv")).rows)
+
+
+def test_a_large_text_file_is_not_held_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(decode, "SAMPLE_BYTES", 10_000)
+    monkeypatch.setattr(decode, "SAMPLE_LINES", 10)
+    size = (tmp_path / "a.csv").write_bytes(f"围城,{'小说' * 300}\n".encode() * 10_000)
+    tracemalloc.start()
+    count = sum(1 for _ in next(sheets(tmp_path / "a.csv")).rows)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 10_000 and peak < size / 4
+
+
+def test_a_formula_with_no_saved_value_is_empty_and_noted(tmp_path):
+    cells = {"B2": "title", "C2": "=1+1", "D2": 3, "B4": "=B2", "C4": "#REF!", "D4": "#N/A"}
+    [sheet] = sheets(workbook(tmp_path / "a.xlsx", cells))
+    assert list(sheet.rows)[1::2] == [["title", "", "3"], ["", "", ""]]
+    assert sheet.uncomputed == {2: [1], 4: [0, 1]}
+
+
+def test_a_formula_is_read_as_its_saved_value(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        written = book.add_worksheet()
+        for place, value in enumerate([2, "围城", "#DIV/0!", "EMPTY"]):
+            written.write_formula(0, place, "=Z1", None, value)
+    with (
+        zipfile.ZipFile(tmp_path / "a.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new,
+    ):
+        for name in old.namelist():  # as Excel saves a formula that gives ""
+            new.writestr(name, old.read(name).replace(b"EMPTY", b""))
+    [sheet] = sheets(tmp_path / "b.xlsx")
+    assert next(sheet.rows)[:3] == ["2", "围城", ""] and sheet.uncomputed == {1: [2]}

@@ -25,6 +25,7 @@ _FOOTER = re.compile(
     re.I,
 )
 _ORDERED = re.compile("已|退订|取消|ordered|on order|open|sent|received|cancel", re.I)
+_NO_VALUE = "its formula has no value. Type the value, or save the file in Excel or WPS."
 _STATED = {
     "vendor": re.compile(
         r"(?:供应商|书商|vendor|supplier)\s*[:：]\s*(\S+(?: [A-Za-z&.]+\b(?!:))*)", re.I
@@ -56,7 +57,7 @@ def read(reading: Reading) -> Iterator[Entry]:
             unused -= set(map(headings.key, table.layout.headings))
             rows = itertools.chain(top, rest)
             while table:
-                table = yield from table.entries(rows, reading)
+                table = yield from table.entries(rows, sheet.uncomputed, reading)
         elif top:
             seen = seen or _from_fullest([cells for _, cells in top])
             reading.notes.append(f"Sheet {sheet.name} is not a book list, and was skipped.")
@@ -107,7 +108,7 @@ class _Table:
         return None
 
     def entries(
-        self, rows: Iterator[Row], reading: Reading
+        self, rows: Iterator[Row], uncomputed: Mapping[int, list[int]], reading: Reading
     ) -> Generator[Entry, None, "_Table | None"]:
         """Returns the table that follows this one on the sheet, if there is one."""
         following = None
@@ -122,13 +123,18 @@ class _Table:
             if following := self._begun_by((number, cells), reading):
                 break
             fields = self._fields(cells)
+            unknown = self._lost(uncomputed[number], fields) if number in uncomputed else ()
             if self._is_furniture(cells, fields):
                 skipped.append(number)
+            elif self.kind is Kind.ORDERS and "copies" in unknown:
+                reading.reject(number, f"copies: {_NO_VALUE}")
             elif self._is_unordered(fields) and not any(cells[len(self.header) :]):
                 unordered.append(number)
             elif cause := self._fault(cells, fields, reading.needs_title):
                 reading.reject(number, cause)
             else:
+                for name in unknown:
+                    reading.warn(number, name, f"{name}: {_NO_VALUE}")
                 book = reading.book(number, stated | fields if stated else fields)
                 yield Entry(book, self.layout, cells, self.per_copy)
         _note_rows(reading, skipped, "totals, notes or repeated headings")
@@ -153,6 +159,11 @@ class _Table:
         if "source_id" not in fields and "order_number" in fields:
             fields["source_id"] = fields["order_number"]
         return fields
+
+    def _lost(self, places: list[int], fields: dict[str, str]) -> list[str]:
+        """The fields that are empty because these cells' formulas have no value."""
+        empty = (name for name in self.fields if name not in fields)
+        return [name for name in empty if not set(places).isdisjoint(self.fields[name])]
 
     def _is_furniture(self, cells: list[str], fields: dict[str, str]) -> bool:
         first = next(filter(None, cells))
