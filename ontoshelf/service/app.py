@@ -1,13 +1,13 @@
 """Assembles the Flask application."""
 
-from flask import Flask, Response, jsonify, request
+from flask import Flask, Response, request
 from flask.json.provider import DefaultJSONProvider
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ontoshelf import jsonable, limits
 from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.errors import OntoshelfError
-from ontoshelf.service import context, problems, reconcile, resolve, sparql
+from ontoshelf.service import context, health, problems, reconcile, resolve, sparql
 from ontoshelf.service.api import openapi
 from ontoshelf.service.api.routing import IdConverter
 from ontoshelf.service.following import Follower
@@ -48,17 +48,11 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Flask:
     for kind in (OntoshelfError, HTTPException):
         app.register_error_handler(kind, _failed)
     app.register_error_handler(RequestEntityTooLarge, _too_large)
-    app.add_url_rule("/healthz", view_func=healthz)
-    for blueprint in (sparql.blueprint, resolve.blueprint, reconcile.blueprint):
-        app.register_blueprint(blueprint)
+    for module in (health, sparql, resolve, reconcile):
+        app.register_blueprint(module.blueprint)
     openapi.register(app)
     workbench.register(app)
     return app
-
-
-def healthz() -> Response:
-    latest = context.live().snapshots.latest()
-    return jsonify(status="ok", snapshot=latest and latest.name)
 
 
 def _failed(error: OntoshelfError | HTTPException) -> Response:

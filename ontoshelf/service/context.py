@@ -5,6 +5,7 @@ from flask import current_app, g, request
 from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.service.following import Follower
 from ontoshelf.service.jobs.runner import Jobs
+from ontoshelf.service.pinned import Pinned
 from ontoshelf.service.uploads import Uploads
 from ontoshelf.workspace import Workspace
 
@@ -20,8 +21,18 @@ NEED_THE_LATEST = (
 def workspace() -> Workspace:
     """It stays on one snapshot for the whole request."""
     if "workspace" not in g:
-        g.workspace = _follower().borrow(must_be_latest=request.endpoint in NEED_THE_LATEST)
-    found: Workspace = g.workspace
+        if request.endpoint in NEED_THE_LATEST:
+            _follower().catch_up()
+        else:
+            _follower().catch_up_if_first()
+    return served()
+
+
+def served() -> Pinned:
+    """As `workspace`, but it never waits for a new snapshot."""
+    if "workspace" not in g:
+        g.workspace = _follower().borrow()
+    found: Pinned = g.workspace
     return found
 
 
@@ -31,7 +42,7 @@ def give_back(_error: BaseException | None) -> None:
 
 
 def live() -> Workspace:
-    """For what needs no snapshot, and so should never wait for one to open."""
+    """For what needs no snapshot."""
     found: Workspace = current_app.extensions["workspace"]
     return found
 

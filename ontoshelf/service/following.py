@@ -16,24 +16,13 @@ class Follower:
     def __init__(self, live: Workspace) -> None:
         self._live = live
         self._served = Pinned(live)
-        self._users: Counter[Pinned] = Counter()
+        self._users = Counter([self._served])  # being served counts as one use
         self._counting = threading.Lock()
         self._opening = threading.Lock()
-        self._waiting = threading.Lock()  # held by the one reader that waits for a switch
+        self._waiting = threading.Lock()
 
-    def borrow(self, *, must_be_latest: bool = False) -> Pinned:
-        """The workspace for one request, which must `give_back` it.
-
-        One reader waits for a new snapshot, so that a lone client finds what it has just built.
-        """
-        if self._is_behind():
-            if must_be_latest:
-                self._switch()
-            elif self._waiting.acquire(blocking=False):
-                try:
-                    self._switch()
-                finally:
-                    self._waiting.release()
+    def borrow(self) -> Pinned:
+        """The workspace being served. It stays open until `give_back`."""
         with self._counting:
             self._users[self._served] += 1
             return self._served
@@ -41,46 +30,61 @@ class Follower:
     def give_back(self, borrowed: Pinned) -> None:
         with self._counting:
             self._users[borrowed] -= 1
-            if self._users[borrowed] or borrowed is self._served:
+            if self._users[borrowed]:
                 return
             del self._users[borrowed]
         borrowed.release()
 
+    def catch_up(self) -> None:
+        """Returns once the latest snapshot is being served."""
+        if not self._is_behind():
+            return
+        with self._opening:
+            if not self._is_behind():
+                return
+            new = Pinned(self._live)
+            with _logging_failure():
+                new.warm_all()
+            with self._counting:
+                old, self._served = self._served, new
+                self._users[new] += 1
+        self.give_back(old)
+
+    def catch_up_if_first(self) -> None:
+        """One request waits, so that a lone client finds what it has built. Others go on."""
+        if self._is_behind() and self._waiting.acquire(blocking=False):
+            try:
+                self.catch_up()
+            finally:
+                self._waiting.release()
+
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Switches without waiting for a request, or an idle service would keep deleted files."""
+        """Opens each snapshot without waiting for a request to ask for it."""
+        with _logging_failure():
+            self._served.warm_search()
         stopped = threading.Event()
-        _warm(self._served)
-
-        def watch() -> None:
-            while not stopped.wait(GLANCE):
-                self._switch()
-
-        threading.Thread(target=watch, daemon=True).start()
+        threading.Thread(target=self._watch, args=[stopped], daemon=True).start()
         try:
             yield
         finally:
             stopped.set()
 
+    def _watch(self, stopped: threading.Event) -> None:
+        while not stopped.wait(GLANCE):
+            with _logging_failure():
+                self.catch_up()
+
     def _is_behind(self) -> bool:
-        latest = self._live.snapshots.latest()
         with self._counting:
-            return latest != self._served.snapshots.latest()
-
-    def _switch(self) -> None:
-        with self._opening:
-            if not self._is_behind():
-                return
-            _warm(new := Pinned(self._live))
-            with self._counting:
-                old, self._served = self._served, new
-                self._users[old] += 1  # so that its last user frees it, even if that is this one
-        self.give_back(old)
+            served = self._served.snapshots.latest()
+        return served != self._live.snapshots.latest()
 
 
-def _warm(pinned: Pinned) -> None:
+@contextmanager
+def _logging_failure() -> Iterator[None]:
+    """The requests that need a broken part will fail too. The rest, such as a build, can go on."""
     try:
-        if pinned.snapshots.latest():
-            pinned.recommender.warm()
-    except Exception:  # the requests that need the broken part will say why; the rest can go on
+        yield
+    except Exception:
         logging.getLogger(__name__).exception("The snapshot did not open")

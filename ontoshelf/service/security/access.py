@@ -7,7 +7,7 @@ from werkzeug.exceptions import Unauthorized
 from ontoshelf.service.context import live, settings
 
 COOKIE = "ontoshelf_session"
-OPEN_TO_ALL = ("static", "healthz", "account.sign_in", "account.choose_language")
+OPEN_TO_ALL = ("static", "health.healthz", "account.sign_in", "account.choose_language")
 PROXY_HEADERS = (
     "Forwarded",
     "Via",

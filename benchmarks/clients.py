@@ -1,0 +1,203 @@
+"""Many clients ask at once, while lists are imported and built and the service switches to each.
+
+    python benchmarks/clients.py WORKSPACE [--clients 32] [--switches 3] [--list FILE]
+
+WORKSPACE is built, and has holdings and offers. It is copied, and not changed. Each client asks
+again as soon as it has an answer, unless it is given a --pause. The first list is FILE, and the
+others have 100 rows. Any failed request or job fails the run.
+"""
+
+import argparse
+import itertools
+import random
+import statistics
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import requests
+from served import copy_of, serving
+
+from ontoshelf import Workspace
+
+SAMPLED = 200  # offers, whose subjects and titles are asked about
+CHILDREN = "SELECT ?s ?label WHERE {{ ?s rdfs:subClassOf <{}> ; rdfs:label ?label }}"
+# Each kind of request, with its share of them.
+KINDS = {
+    "recommend": (6, lambda s, _: ("GET", "/api/recommend", {"q": s.label})),
+    "suggest": (1, lambda _, title: ("POST", "/api/projects/classes/suggest", {"text": title})),
+    "SPARQL": (1, lambda s, _: ("GET", "/sparql", {"query": CHILDREN.format(s.iri)})),
+    "search page": (1, lambda s, _: ("GET", "/search", {"q": s.label})),
+    "subject page": (1, lambda s, _: ("GET", "/subjects/page", {"iri": s.iri})),
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    kind: str
+    started: float
+    seconds: float
+    failure: str
+
+
+def samples(folder):
+    """Pairs of a subject and the title of a book on it."""
+    with Workspace(folder) as workspace:
+        ids = workspace.catalog.ids("offers")
+        books = workspace.catalog.get(random.Random(0).sample(ids, min(SAMPLED, len(ids))))
+        assigned = workspace.recommender.subjects_of(books)
+        return [(own[0], books[book].title) for book, own in assigned.items() if own]
+
+
+def client(service, pairs, pause, stopped, seed):
+    rng, session, answers = random.Random(seed), service.session(), []
+    while not stopped.wait(rng.uniform(0, 2 * pause)):
+        [kind] = rng.choices(list(KINDS), [share for share, _ in KINDS.values()])
+        method, path, values = KINDS[kind][1](*rng.choice(pairs))
+        started = time.perf_counter()
+        try:
+            response = session.request(method, service.url + path, values, timeout=120)
+            failure = "" if response.ok else f"{response.status_code} {response.text[:200]}"
+        except requests.RequestException as error:
+            failure = type(error).__name__
+        answers.append(Answer(kind, started, time.perf_counter() - started, failure))
+    return answers
+
+
+@contextmanager
+def asking(service, pairs, clients, pause):
+    """Gives a list, which holds every answer once the block has ended."""
+    stopped, answers = threading.Event(), []
+    with ThreadPoolExecutor(clients) as pool:
+        running = [pool.submit(client, service, pairs, pause, stopped, n) for n in range(clients)]
+        try:
+            yield answers
+        finally:
+            stopped.set()
+        answers += itertools.chain.from_iterable(each.result() for each in running)
+
+
+class Librarian:
+    def __init__(self, service):
+        self._url, self._session = service.url, service.session()
+
+    def import_and_build(self, name, content):
+        """Gives the name of the new snapshot."""
+        upload = self._ask("POST", "/api/uploads", files={"file": (name, content)})["id"]
+        options = {"kind": "offers", "build": True}
+        job = self._ended(self._ask("POST", f"/api/uploads/{upload}/import", json=options)["id"])
+        return self._ask("GET", f"/api/jobs/{self._ended(job['build'])['id']}/report")["snapshot"]
+
+    def wait_for(self, snapshot):
+        while self._ask("GET", "/healthz")["snapshot"] != snapshot:
+            time.sleep(0.1)
+
+    def _ended(self, number):
+        while not (job := self._ask("GET", f"/api/jobs/{number}"))["ended"]:
+            time.sleep(0.2)
+        if job["state"] != "done":
+            sys.exit(f"The job failed: {job['error']}")
+        return job
+
+    def _ask(self, method, path, **sent):
+        response = self._session.request(method, self._url + path, **sent)
+        response.raise_for_status()
+        return response.json()
+
+
+def new_lists(first, pairs):
+    if first:
+        yield first.name, first.read_bytes()
+    for number in itertools.count():
+        rows = (f"{subject.label.replace(',', '')}新论{number},50" for subject, _ in pairs[:100])
+        yield f"list-{number}.csv", "\n".join(["title,price", *rows]).encode()
+
+
+def footprint(process):
+    """Of the service and its SPARQL workers. Mapped files are left out where the system tells."""
+    family, megabytes, snapshots = [process, *process.children(recursive=True)], [], set()
+    for each in family:
+        with suppress(psutil.Error):
+            memory = each.memory_info()
+            megabytes.append((memory.rss - getattr(memory, "shared", 0)) / 2**20)
+            files = [*each.open_files(), *getattr(each, "memory_maps", list)()]
+            paths = (Path(file.path).parts for file in files)
+            snapshots |= {p[p.index("snapshots") + 1] for p in paths if "snapshots" in p}
+    return (
+        f"{megabytes[0]:,.0f} MB, and {sum(megabytes[1:]):,.0f} MB in {len(family) - 1} workers; "
+        f"it has files open in {', '.join(sorted(filter(str.isdecimal, snapshots)))}"
+    )
+
+
+def switch(service, lists, quiet):
+    """The moment at which each phase ended."""
+    librarian, ends = Librarian(service), []
+    time.sleep(quiet)
+    ends.append(("Before", time.perf_counter()))
+    print(f"Before: {footprint(service.process)}.")
+    for name, content in lists:
+        snapshot = librarian.import_and_build(name, content)
+        ends.append(("Importing and building", time.perf_counter()))
+        librarian.wait_for(snapshot)
+        ends.append(("Switching", time.perf_counter()))
+        time.sleep(quiet / 2)
+        ends.append(("After", time.perf_counter()))
+        print(f"After switching to {snapshot}: {footprint(service.process)}.")
+    return ends
+
+
+def row(name, answers, seconds):
+    times = sorted(1000 * answer.seconds for answer in answers) or [0]
+    figures = (statistics.median(times), times[int(0.95 * len(times))], times[-1])
+    failed = sum(bool(answer.failure) for answer in answers)
+    cells = (seconds, len(answers), failed, len(answers) / seconds, *figures)
+    return f"| {name} | {' | '.join(f'{cell:,.0f}' for cell in cells)} |"
+
+
+def report(answers, began, ends):
+    seconds, phases = Counter(), {}
+    for (_, start), (phase, end) in itertools.pairwise([("", began), *ends]):
+        seconds[phase] += end - start
+        phases.setdefault(phase, []).extend(a for a in answers if start <= a.started < end)
+    print("\n| | Seconds | Requests | Failed | A second | p50, ms | p95, ms | Longest, ms |")
+    print("|---" + "|--:" * 7 + "|")
+    for phase, some in phases.items():
+        print(row(phase, some, seconds[phase]))
+    for kind in KINDS:
+        print(row(f"All: {kind}", [a for a in answers if a.kind == kind], seconds.total()))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace", type=Path)
+    parser.add_argument("--clients", type=int, default=32)
+    parser.add_argument("--switches", type=int, default=3)
+    parser.add_argument("--list", type=Path, help="the first list of offers to import")
+    parser.add_argument("--pause", type=float, default=0, help="mean seconds between requests")
+    parser.add_argument("--quiet", type=float, default=20, help="seconds before the first import")
+    args = parser.parse_args()
+    with copy_of(args.workspace) as copy:
+        pairs = samples(copy)
+        with serving(copy) as service:
+            print(f"Ready in {service.ready_seconds:.1f} s.", end=" ")
+            first = service.session().get(
+                f"{service.url}/api/recommend", params={"q": pairs[0][0].label}
+            )
+            first.raise_for_status()
+            print(f"The first recommendation took {1000 * first.elapsed.total_seconds():,.0f} ms.")
+            began, lists = time.perf_counter(), new_lists(args.list, pairs)
+            with asking(service, pairs, args.clients, args.pause) as answers:
+                ends = switch(service, itertools.islice(lists, args.switches), args.quiet)
+    report(answers, began, ends)
+    failures = Counter(f"{answer.kind}: {answer.failure}" for answer in answers if answer.failure)
+    sys.exit("\n".join(f"{count} × {cause}" for cause, count in failures.items()) or None)
+
+
+if __name__ == "__main__":
+    main()
