@@ -30,7 +30,7 @@ def show() -> str:
         query=query,
         found=found,
         judgements={each.book: each for each in workspace().feedback.on(words)},
-        has_draft=draft is not None and not is_spent(draft),
+        draft=None if is_spent(draft) else draft,
         drafted=drafted_ids(draft),
     )
 
