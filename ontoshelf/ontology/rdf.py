@@ -6,7 +6,6 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
-from functools import cache
 from json.encoder import encode_basestring
 
 from ontoshelf import limits
@@ -82,7 +81,7 @@ def flatten(
     statements: Iterable[Statement], rename: Callable[[str], str] = str, prefix: str = "b"
 ) -> Iterator[Triple]:
     """Triples with blank nodes numbered in order, so that like input gives like output."""
-    numbers, rename = itertools.count(), cache(rename)
+    numbers = itertools.count()
     pending: list[Triple] = []
 
     def name(node: Blank) -> str:
@@ -178,12 +177,10 @@ def _anonymous(node: Blank) -> list[Statement]:
 
 
 def ntriples(triples: Iterable[Triple]) -> str:
-    return "".join(
-        f"{_spelt(s)} <{predicate}> {_spelt(node)} .\n" for s, predicate, node in triples
-    )
+    return "".join(f"{spelt(s)} <{predicate}> {spelt(node)} .\n" for s, predicate, node in triples)
 
 
-def _spelt(node: str | Text) -> str:
+def spelt(node: str | Text) -> str:
     if isinstance(node, str):
         return node if node.startswith("_:") else f"<{node}>"
     quoted = encode_basestring(node.value)  # JSON's escapes are N-Triples' too

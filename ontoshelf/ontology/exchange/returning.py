@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from ontoshelf.errors import InputError
@@ -85,7 +86,7 @@ def _edited(triples: list[Triple], base: str, old: Taxonomy, name: str, careful:
 
 
 def _read(triples: list[Triple], base: str, aliases: dict[str, str]) -> Taxonomy:
-    local = list(flatten(triples, lambda iri: aliases.get(id := to_id(iri, base), id)))
+    local = list(flatten(triples, cache(lambda iri: aliases.get(id := to_id(iri, base), id))))
     resources = Resources(local)
     scheme = read_owl(local, resources, "")
     taxonomy = Taxonomy(axioms=scheme.axioms)

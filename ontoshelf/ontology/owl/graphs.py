@@ -1,4 +1,4 @@
-"""Triples as an rdflib graph, for its writers and for pySHACL."""
+"""Triples as an rdflib graph, for pySHACL."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -10,9 +10,8 @@ from ontoshelf.ontology.names import PREFIXES
 from ontoshelf.ontology.rdf import Triple, is_blank
 
 
-def to_graph(triples: Iterable[Triple], *, ordered: bool = False) -> rdflib.Graph:
-    """Unless `ordered`, the graph iterates in the order of hashes, which differs between runs."""
-    graph = rdflib.Graph(store="SimpleMemory" if ordered else "Memory", bind_namespaces="none")
+def to_graph(triples: Iterable[Triple]) -> rdflib.Graph:
+    graph = rdflib.Graph(bind_namespaces="none")
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, namespace)
     term = cache(_term)

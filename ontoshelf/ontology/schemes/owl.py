@@ -23,6 +23,8 @@ from ontoshelf.ontology.rdf import Statement, Triple, flatten, nest
 from ontoshelf.ontology.schemes.resources import Resources
 from ontoshelf.ontology.schemes.scheme import Scheme
 
+_PROPERTIES = (OBJECT_PROPERTY, DATA_PROPERTY, *OF_OBJECTS)
+
 
 def classes(triples: Sequence[Triple], resources: Resources) -> set[str]:
     linked = (end for s, p, node in triples if p == SUBCLASS for end in (s, node))
@@ -32,16 +34,17 @@ def classes(triples: Sequence[Triple], resources: Resources) -> set[str]:
 def read_owl(triples: Sequence[Triple], resources: Resources, name: str) -> Scheme:
     scheme = Scheme(name)
     ids = classes(triples, resources)
-    for statement in dict.fromkeys(map(normal, _logical(nest(triples), resources, ids))):
+    # Most of a large file only names and annotates its classes.
+    plain = ids - resources.typed(*_PROPERTIES)
+    logical = (t for t in triples if not (isinstance(t[2], Text) and t[0] in plain))
+    for statement in dict.fromkeys(map(normal, _logical(nest(logical), resources, ids))):
         subject, predicate, node = statement
-        if _has_foreign_datatype(statement):
+        is_link = predicate == SUBCLASS and isinstance(subject, str) and isinstance(node, str)
+        if is_link and node in ids:
+            scheme.links.append((str(subject), str(node)))
+        elif _has_foreign_datatype(statement):
             scheme.problems.append("Axioms that use xsd:date or its kin are not OWL 2 DL.")
-        elif predicate == SUBCLASS and isinstance(subject, str) and isinstance(node, str):
-            if node in ids:
-                scheme.links.append((subject, node))
-            elif node != THING:
-                scheme.axioms.append(statement)
-        else:
+        elif not (is_link and node == THING):
             scheme.axioms.append(statement)
     for id, kind in undeclared(scheme.axioms, ids).items():
         if kind == CLASS:
@@ -61,7 +64,7 @@ def _logical(
     statements: Iterable[Statement], resources: Resources, classes: set[str]
 ) -> Iterator[Statement]:
     """The axioms, with the declarations and labels of properties and individuals."""
-    properties = resources.typed(OBJECT_PROPERTY, DATA_PROPERTY, *OF_OBJECTS)
+    properties = resources.typed(*_PROPERTIES)
     individuals = resources.typed(INDIVIDUAL, THING, *classes)
     kinds = DECLARATIONS | OF_OBJECTS | GROUPS | {OWL + "FunctionalProperty"}
     for subject, predicate, node in statements:

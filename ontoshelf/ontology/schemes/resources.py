@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import unquote
 
 from ontoshelf.ontology.model import Origin, Subject, Text, label_of, tidy
@@ -21,6 +22,7 @@ _WORDS = re.compile(r"[A-Za-z][A-Za-z_-]{2,}")
 class Resources:
     def __init__(self, triples: Iterable[Triple]) -> None:
         self._about: dict[str, dict[str, list[str | Text]]] = defaultdict(dict)
+        self._tagged = lru_cache(maxsize=1000)(_tagged)  # an origin or a scheme's name recurs
         for subject, predicate, node in triples:
             self._about[subject].setdefault(predicate, []).append(node)
 
@@ -35,15 +37,16 @@ class Resources:
         return sorted(node for node in self._nodes(id, predicate) if isinstance(node, str))
 
     def value(self, id: str, predicate: str) -> str:
-        return next((text.value for text in self._texts(id, [predicate])), "")
+        texts = self._texts(id, [predicate])
+        return texts[0].value if texts else ""
 
     def subject(self, id: str, scheme: str, names: Iterable[str] = NAMES) -> Subject:
         """`names` are the properties that may give its label, best first."""
-        named, own = self._texts(id, names), last_part(id)
+        named = self._texts(id, names)
         # pizza.owl, like many, has its English in its IRIs and labels only in another language.
         is_foreign = all(text.language[:2] not in ("zh", "en") for text in named)
-        if not named or (is_foreign and _WORDS.fullmatch(own)):
-            named.append(label_of(own))
+        if not named or (is_foreign and _WORDS.fullmatch(last_part(id))):
+            named.append(label_of(last_part(id)))
         labels = first_of_each_language(named)
         others = set(named + self._texts(id, SYNONYMS)).difference(labels)
         return Subject(
@@ -63,14 +66,15 @@ class Resources:
 
     def _texts(self, id: str, predicates: Iterable[str]) -> list[Text]:
         found: list[Text] = []
-        for predicate in predicates:
-            nodes = self._nodes(id, predicate)
+        said = self._about.get(id, {})
+        for predicate in filter(said.__contains__, predicates):
+            nodes = said[predicate]
             if predicate.startswith(SKOS_XL):
                 nodes = [
                     form for n in nodes for form in self._nodes(str(n), SKOS_XL + "literalForm")
                 ]
-            texts = (node for node in nodes if isinstance(node, Text) and tidy(node.value))
-            found += sorted(map(_tagged, texts))
+            texts = [self._tagged(node) for node in nodes if isinstance(node, Text)]
+            found += sorted([text for text in texts if text.value])
         return found
 
 

@@ -126,7 +126,7 @@ def test_a_cycle_or_a_strangers_file_is_refused(chemistry):
 def test_a_file_that_was_cut_short_deletes_nothing(chemistry, name):
     chemistry.export(name)
     lines = (chemistry.folder / name).read_text("utf-8").splitlines(keepends=True)
-    ends = [at for at, line in enumerate(lines) if line.strip() in ("", "</rdf:Description>")]
+    ends = [at for at, line in enumerate(lines) if line.strip() in ("", "</owl:Class>")]
     cut = chemistry.file(name, "".join(lines[: ends[len(ends) // 3] + 1]))
     with pytest.raises(InputError, match="cut short"):
         chemistry.ontology.import_edited(cut)
