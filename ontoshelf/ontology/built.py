@@ -22,7 +22,7 @@ from ontoshelf.ontology.taxonomy import Taxonomy, redundant
 FILE = "ontology.json"
 
 
-@dataclass
+@dataclass(eq=False)
 class Built:
     base: str
     stated: Taxonomy  # as the reasoner got it

@@ -18,6 +18,7 @@ class TermStore:
     def replace(self, terms: Iterable[tuple[Term, Sequence[int]]]) -> None:
         """Takes each term with its pages' ids. One that was seen before keeps its date."""
         self._db.execute("DELETE FROM terms")
+        self._db.touch("terms")
         for term, pages in terms:
             sql = "INSERT INTO terms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             self._db.execute(sql, _row(term, pages))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -52,6 +53,7 @@ class Topics:
         self._progress = progress
         self._edits = Edits(db)
         self._state = State(db)
+        self._terms = lru_cache(maxsize=1)(lambda _: TermStore(db).all(self._edits.hidden()))
 
     def learn(self, known: Collection[str] = (), *, full: bool = False) -> None:
         """Brings terms and topics up to date. `known` are the ontology's labels.
@@ -67,7 +69,7 @@ class Topics:
 
     def terms(self) -> list[Term]:
         """Surest first."""
-        return TermStore(self._db).all(self._edits.hidden())
+        return list(self._terms(self._db.revision("terms", "topics")))
 
     def find_terms(
         self, text: str = "", *, topic: int | None = None, rising: bool = False

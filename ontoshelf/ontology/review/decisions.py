@@ -35,6 +35,10 @@ class Decisions:
         rows = self._db.execute(f"SELECT {_COLUMNS} FROM decisions ORDER BY id")
         return list(map(_decision, rows))
 
+    def revision(self) -> str:
+        """Changes with each decision, and each undoing."""
+        return self._db.revision("ontology")
+
     def rulings(self) -> Rulings:
         sql = "SELECT edits, made_at, undone_at FROM decisions ORDER BY id"
         return _rulings(self._db.execute(sql).fetchall())

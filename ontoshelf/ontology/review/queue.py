@@ -10,6 +10,8 @@ from ontoshelf.ontology.placing import is_open
 from ontoshelf.ontology.review.rulings import Rulings
 from ontoshelf.ontology.taxonomy import Taxonomy, reach
 
+Children = Mapping[str, list[str]]
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -30,12 +32,14 @@ def usefulness(chance: float, frequency: int, beneath: int) -> float:
 
 def proposals(built: Built, rulings: Rulings) -> list[Proposal]:
     taxonomy = rulings.over(built.classified)
-    found = [*_links(built, taxonomy, rulings), *_terms(built, taxonomy, rulings)]
+    known = (built, taxonomy, taxonomy.children(), rulings)
+    found = [*_links(*known), *_terms(*known)]
     return sorted(found, key=lambda proposal: (-proposal.usefulness, proposal.iri, proposal.parent))
 
 
-def _links(built: Built, taxonomy: Taxonomy, rulings: Rulings) -> Iterator[Proposal]:
-    children = taxonomy.children()
+def _links(
+    built: Built, taxonomy: Taxonomy, children: Children, rulings: Rulings
+) -> Iterator[Proposal]:
     for link in built.doubtful:
         if rulings.allows(link.child, link.parent) and is_open(taxonomy, link):
             child, parent = taxonomy.subjects[link.child], taxonomy.subjects[link.parent]
@@ -47,8 +51,9 @@ def _links(built: Built, taxonomy: Taxonomy, rulings: Rulings) -> Iterator[Propo
             yield Proposal("link", *ends, link.confidence, worth, link.evidence)
 
 
-def _terms(built: Built, taxonomy: Taxonomy, rulings: Rulings) -> Iterator[Proposal]:
-    children = taxonomy.children()
+def _terms(
+    built: Built, taxonomy: Taxonomy, children: Children, rulings: Rulings
+) -> Iterator[Proposal]:
     for id, subject in taxonomy.subjects.items():
         if subject.origin is not Origin.LEARNED or subject.deprecated or id in rulings.kept:
             continue
@@ -64,7 +69,7 @@ def _terms(built: Built, taxonomy: Taxonomy, rulings: Rulings) -> Iterator[Propo
         yield Proposal("term", subject.label, built.iri(id), "", "", score, worth, tuple(shown))
 
 
-def _beneath(id: str, taxonomy: Taxonomy, children: Mapping[str, list[str]]) -> list[Evidence]:
+def _beneath(id: str, taxonomy: Taxonomy, children: Children) -> list[Evidence]:
     """A subject that is no term is there for the links that lead up to it."""
     links = (taxonomy.parents(child)[id] for child in children.get(id, ()))
     return [piece for link in links for piece in link.evidence]

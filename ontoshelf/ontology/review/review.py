@@ -1,6 +1,7 @@
 """A cataloguer's decisions. Each takes effect at the next build, and outlasts every later one."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from ontoshelf.collecting import collecting_seldom
 from ontoshelf.ontology.built import Built
@@ -18,11 +19,12 @@ class Review:
     def __init__(self, decisions: Decisions, built: Callable[[], Built]) -> None:
         self._decisions = decisions
         self._built = built
+        self._proposals = lru_cache(maxsize=1)(lambda one, _: proposals(one, decisions.rulings()))
 
     @collecting_seldom()
     def queue(self, kind: str | None = None) -> list[Proposal]:
         """Proposed terms and links, or those of one kind."""
-        found = proposals(self._built(), self._decisions.rulings())
+        found = self._proposals(self._built(), self._decisions.revision())
         return [proposal for proposal in found if kind in (None, proposal.kind)]
 
     def log(self) -> list[Decision]:
