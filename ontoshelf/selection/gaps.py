@@ -1,7 +1,8 @@
 """The gap report: subjects that the web talks of more and more, and the shelves hardly at all."""
 
+import heapq
 import math
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -37,6 +38,10 @@ def thinness(recent: int, old: int) -> float:
     return ENOUGH / (ENOUGH + recent + OLD_BOOK * old)
 
 
+def _is_covered(recent: int, old: int) -> bool:
+    return thinness(recent, old) <= 0.5
+
+
 def find(
     terms: Iterable[Term],
     catalog: Catalog,
@@ -46,42 +51,64 @@ def find(
     books: int,
 ) -> list[Gap]:
     """The widest gaps first. One whose name or books a wider gap repeats is left out."""
-    rising = sorted((t for t in terms if t.trend > 0), key=lambda t: (-t.trend * t.score, t.key))
+    rising = sorted((t for t in terms if t.trend > 0), key=lambda t: (-_promise(t), t.key))
     if not rising:
         raise NotReadyError(
             "No subject is rising: that takes pages of several dates. "
             "Run `ontoshelf crawl` or `import pages`, then `build`."
         )
-    found = (_gap(term, catalog, recommender, hidden, books) for term in rising[:MOST_TERMS])
+    found = widest_first(
+        rising[:MOST_TERMS], lambda t: _gap(t, catalog, recommender, hidden, books)
+    )
     gaps, named = list[Gap](), set[int]()
-    for gap in sorted(filter(None, found), key=lambda gap: (-gap.score, gap.subject)):
+    for gap in found:
         ids = [book.id for book in gap.books]
         if not named.issuperset(ids) and not any(gap.subject in wider.subject for wider in gaps):
             named.update(ids)
             gaps.append(gap)
+        if len(gaps) >= limit:
+            break
     return gaps[:limit]
+
+
+def widest_first(terms: list[Term], gap_of: Callable[[Term], Gap | None]) -> Iterator[Gap]:
+    """Each term costs two searches, so it waits until it could be next: no gap's score is above
+    its term's `_promise`, by which the terms come sorted."""
+    waiting: list[tuple[float, str, int, Gap]] = []
+    for number, term in enumerate(terms):
+        while waiting and -waiting[0][0] > round(_promise(term), 4):
+            yield heapq.heappop(waiting)[-1]
+        if gap := gap_of(term):
+            heapq.heappush(waiting, (-gap.score, gap.subject, number, gap))
+    yield from (gap for *_, gap in sorted(waiting))
+
+
+def _promise(term: Term) -> float:
+    return term.trend * term.score
 
 
 def _gap(
     term: Term, catalog: Catalog, recommender: Recommender, hidden: Set[int], books: int
 ) -> Gap | None:
+    held_ids = set(recommender.books_under(term.label, Kind.HOLDINGS))
+    if _is_covered(0, len(held_ids)):  # even if all are old, which spares both searches
+        return None
     relevance = _on(term, Kind.OFFERS, recommender)
     ids = sorted(relevance.keys() - hidden, key=lambda key: (-relevance[key], key))
     if not ids:
         return None
-    held_ids = set(_on(term, Kind.HOLDINGS, recommender))
-    held_ids.update(recommender.books_under(term.label, Kind.HOLDINGS))
-    if thinness(0, len(held_ids)) <= 0.5:
+    held_ids.update(_on(term, Kind.HOLDINGS, recommender))
+    if _is_covered(0, len(held_ids)):
         return None
     offers, held = catalog.get(ids[:POOL]), catalog.get(held_ids).values()
     now = max(offer.year or 0 for offer in offers.values())
     recent = sum(not book.year or book.year > now - RECENT_YEARS for book in held)
-    if (thin := thinness(recent, len(held) - recent)) <= 0.5:
+    if _is_covered(recent, old := len(held) - recent):
         return None
     pool = {key: relevance[key] for key in ids[:POOL]}
     return Gap(
         subject=term.label,
-        score=round(term.trend * term.score * thin, 4),
+        score=round(_promise(term) * thinness(recent, old), 4),
         trend=round(term.trend, 3),
         held=len(held),
         recent=recent,

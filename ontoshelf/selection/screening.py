@@ -32,6 +32,15 @@ class Finding:
     matched: int | None
 
 
+def suspects(catalog: Catalog) -> dict[int, Book]:
+    """In id order, the offers about which there may be a finding."""
+    check = catalog.duplicates.check()
+    faulty = (key for key, bad in catalog.fields(Kind.OFFERS, "id", "bad_isbn") if bad)
+    return dict(
+        sorted(catalog.get({*check.matches, *check.twins, *check.rulings, *faulty}).items())
+    )
+
+
 class Screen:
     def __init__(self, catalog: Catalog, offers: Mapping[int, Book], terms: Terms) -> None:
         self.check = catalog.duplicates.check()

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.catalog import Catalog, File
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
@@ -20,7 +20,7 @@ from ontoshelf.selection.latest import Latest
 from ontoshelf.selection.orders import Orders
 from ontoshelf.selection.profiles import Profiles
 from ontoshelf.selection.requests import Requests
-from ontoshelf.selection.screening import Finding, Screen
+from ontoshelf.selection.screening import Finding, Screen, suspects
 from ontoshelf.selection.settings import LANGUAGES, SelectionSettings
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Selection:
         if language not in LANGUAGES:
             raise InputError(f"The language is zh or en, not {language}.")
         recommender = self._current_recommender()
-        offers = self._offers()
+        offers = {offer.id: offer for offer in self._catalog.books(Kind.OFFERS)}
         agreed = terms.Terms(chosen, amount, terms.currency_of(chosen, offers.values()), language)
         self._catalog.duplicates.check()
         self._progress.start("Drafting the order")
@@ -88,10 +88,10 @@ class Selection:
 
     def duplicates(self) -> list[Finding]:
         """The offers that are duplicates, or may be. Needs no build."""
-        offers, profile = self._offers(), self.profiles.get(self._settings.profile)
-        currency = terms.currency_of(profile, offers.values())
+        catalog, profile = self._catalog, self.profiles.get(self._settings.profile)
+        currency = terms.currency_of(profile, catalog.books(Kind.OFFERS))
         agreed = terms.Terms(profile, Decimal(0), currency, self._settings.language)
-        return Screen(self._catalog, offers, agreed).findings()
+        return Screen(catalog, suspects(catalog), agreed).findings()
 
     def latest(self) -> Draft:
         return self._latest.draft()
@@ -143,9 +143,6 @@ class Selection:
     def excluded(self) -> frozenset[int]:
         """The offers that the active profile rules out: the same object, until they may differ."""
         return self._exclusions()
-
-    def _offers(self) -> dict[int, Book]:
-        return {offer.id: offer for offer in self._catalog.books(Kind.OFFERS)}
 
     def _current_recommender(self) -> Recommender:
         if not self._catalog.count(Kind.OFFERS):

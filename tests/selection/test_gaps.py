@@ -33,3 +33,18 @@ def test_a_gap_is_rising_thin_and_on_offer(workspace, selection):
 def test_without_dated_pages_the_report_says_what_it_needs(selection):
     with pytest.raises(NotReadyError, match="crawl"):
         selection.gaps()
+
+
+def test_a_term_is_searched_only_when_its_gap_could_be_next():
+    scores, searched = {"甲": 0.5, "乙": 0.8, "丙": None, "丁": 0.4}, []
+
+    def gap_of(each):
+        searched.append(each.label)
+        facts = {"trend": 0, "held": 0, "recent": 0, "newest": None, "offered": 1, "books": ()}
+        return scores[each.label] and gaps.Gap(
+            subject=each.label, score=scores[each.label], **facts
+        )
+
+    found = gaps.widest_first(list(map(term, scores, [0.9, 0.8, 0.7, 0.4])), gap_of)
+    assert (next(found).subject, searched) == ("乙", ["甲", "乙"])
+    assert [gap.subject for gap in found] == ["甲", "丁"]
