@@ -1,5 +1,6 @@
 """Prices, discounts and totals, in exact decimals."""
 
+import functools
 import math
 import re
 import unicodedata
@@ -55,12 +56,14 @@ def currency(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).upper()
     if stated := _OTHER_CODES.search(text):
         return stated[1]
-    for code, names in _CURRENCIES.items():
-        if code in text:
-            return code
-        if code != "USD" and code != "CNY" and any(name in text for name in names.split()):
-            return code
-    return next((c for c in ("USD", "CNY") if any(n in text for n in _CURRENCIES[c].split())), "")
+    return next((code for sign, code in _signs() if sign in text), "")
+
+
+@functools.cache
+def _signs() -> list[tuple[str, str]]:
+    """Each code and name, with its currency. $ and 元 come last, for other names hold them."""
+    signs = [(sign, code) for code, names in _CURRENCIES.items() for sign in (code, *names.split())]
+    return sorted(signs, key=lambda each: each[1] in ("USD", "CNY") and each[0] != each[1])
 
 
 def amount(text: str) -> Decimal | None:
