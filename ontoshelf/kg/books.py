@@ -10,11 +10,16 @@ from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.kg.turtle import description, iris, text, texts
 
 CLASSES = {Kind.HOLDINGS: "os:Holding", Kind.OFFERS: "os:Offer"}
+ASSIGNED = "dcterms:subject"
 
 
-def describe_book(book: Book, subjects: Sequence[str], base: str) -> str:
+def book_iri(id: int, base: str) -> str:
+    return f"{base}book/{id}"
+
+
+def describe_record(book: Book, iri: str) -> str:
     return description(
-        f"{base}book/{book.id}",
+        iri,
         {
             "a": f"schema:Book, {CLASSES[book.kind]}",
             "dc:identifier": text(book.source_id),
@@ -26,6 +31,10 @@ def describe_book(book: Book, subjects: Sequence[str], base: str) -> str:
             "schema:copyrightYear": str(book.year or ""),
             "os:classNumber": texts(book.classes),
             "dc:subject": texts(book.subjects),
-            "dcterms:subject": iris(subjects),
         },
     )
+
+
+def describe_subjects(subjects: Sequence[str], iri: str) -> str:
+    """Apart from the record, since any crawl may change them."""
+    return description(iri, {ASSIGNED: iris(sorted(subjects))}) if subjects else ""

@@ -1,23 +1,22 @@
 """Writes the graph of a snapshot: first the subjects, then, in a copy, the books."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ontoshelf.catalog.book import Book
-from ontoshelf.kg.books import CLASSES, describe_book
-from ontoshelf.kg.clustering.clusters import describe_cluster
+from ontoshelf.catalog.book import Book, Kind
+from ontoshelf.kg.clustering import graphml
+from ontoshelf.kg.clustering.clusters import describe_cluster, with_clusters
 from ontoshelf.kg.clustering.features import gather
-from ontoshelf.kg.clustering.graphml import save_edges
 from ontoshelf.kg.clustering.learning import find_clusters, starting_classes
 from ontoshelf.kg.clustering.view import build_view
-from ontoshelf.kg.graph import STORE
-from ontoshelf.kg.settings import GraphSettings
-from ontoshelf.kg.store import Writer
-from ontoshelf.kg.subjects import read_subjects
+from ontoshelf.kg.ledger import Ledger
+from ontoshelf.kg.revising import Changes, Revision, Stock
+from ontoshelf.kg.storage import Storage
+from ontoshelf.kg.subjects import SUBJECTS, read_subjects, save_subjects
 from ontoshelf.kg.topics import describe_topics
-from ontoshelf.kg.vocabulary import ASSERTED, BOOKS, INFERRED, TOPICS
+from ontoshelf.kg.vocabulary import ASSERTED, INFERRED, TOPICS
 from ontoshelf.ontology.names import ASSERTED_FILE, INFERRED_FILE
 from ontoshelf.progress import Progress
 from ontoshelf.topics.topics import Topics
@@ -34,13 +33,13 @@ def write_subjects(
     ontology_folder: Path,
     topics: Topics,
     base: str,
-    settings: GraphSettings,
+    storage: Storage,
     progress: Progress,
     holdings: Iterable[Book] = (),
 ) -> GraphReport:
     """Loads the classified ontology and the topics, and clusters the subjects."""
     progress.start("Loading the graph")
-    with Writer(folder / STORE) as store:
+    with storage.writing(folder) as store:
         store.load_file(ontology_folder / ASSERTED_FILE, ASSERTED)
         store.load_file(ontology_folder / INFERRED_FILE, INFERRED)
         subjects = read_subjects(store.select)
@@ -48,26 +47,24 @@ def write_subjects(
         terms = topics.terms()
         features = gather(subjects, topics.term_pages(), holdings)
         view = build_view(features.values, starting_classes(subjects, terms))
-        clusters = find_clusters(view, subjects, features, settings.cluster_distance, base)
+        clusters = find_clusters(view, subjects, features, storage.settings.cluster_distance, base)
         groups = describe_topics(topics.all(), terms, subjects, base)
         store.load_turtle([*groups, *map(describe_cluster, clusters)], TOPICS)
-    save_edges(view, folder)
+    save_subjects(with_clusters(subjects, clusters), folder)
+    graphml.save_edges(view, folder)
     return GraphReport(len(clusters), sum(len(cluster.members) for cluster in clusters))
 
 
 def write_books(
-    folder: Path,
-    subjects_folder: Path,
-    books: Iterable[tuple[Book, Sequence[str]]],
-    base: str,
-    progress: Progress,
-) -> None:
-    """Copies the subjects' graph, and adds each holding and offer with its subjects' IRIs."""
-    shutil.copytree(subjects_folder, folder, dirs_exist_ok=True)
-    descriptions = (
-        describe_book(book, subjects, base)
-        for book, subjects in progress.track("Adding books to the graph", books)
-        if book.kind in CLASSES
-    )
-    with Writer(folder / STORE) as store:
-        store.load_turtle(descriptions, BOOKS)
+    folder: Path, subjects_folder: Path, stocks: Mapping[Kind, Stock], base: str, storage: Storage
+) -> Changes:
+    """Joins the subjects' graphs to the books of the last snapshot, and revises those."""
+    earlier = storage.previous
+    if not earlier or (before := Ledger.load(earlier)).base != base:
+        earlier, before = None, Ledger.of(base, {}, [])
+    with storage.writing(folder, subjects_folder, earlier) as store:
+        revision = Revision(store, before)
+        revision.run(stocks).save(folder)
+    for name in (SUBJECTS, graphml.EDGES):
+        shutil.copy(subjects_folder / name, folder)
+    return revision.changes

@@ -9,7 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
-from ontoshelf.errors import InputError
+from ontoshelf import limits
+from ontoshelf.errors import InputError, LimitError
 from ontoshelf.files import replacing
 from ontoshelf.kg.clustering.clusters import Cluster, read_clusters
 from ontoshelf.kg.resources import Resource, description_query, read_resource
@@ -17,17 +18,14 @@ from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.sparql import formats
 from ontoshelf.kg.sparql.messages import Answer, Request
 from ontoshelf.kg.sparql.sandbox import Sandbox
-from ontoshelf.kg.store import Store, read_only
-from ontoshelf.kg.subjects import SubjectNode, read_subjects
+from ontoshelf.kg.storage import open_store
+from ontoshelf.kg.subjects import SubjectNode, load_subjects, read_subjects
 
 if TYPE_CHECKING:
     import networkx as nx
 
     from ontoshelf.kg.clustering.assigning import Assigner, Placement
     from ontoshelf.kg.matching import Matcher
-
-__all__ = ["STORE", "Graph", "SubjectNode"]
-STORE = "store"
 
 
 class Graph:
@@ -36,8 +34,8 @@ class Graph:
     def __init__(self, folder: Path, settings: GraphSettings) -> None:
         self._folder = folder
         self._settings = settings
-        self._store = Store(read_only(folder / STORE))
-        self._sandbox = Sandbox(folder / STORE, settings)
+        self._store = open_store(folder, settings)
+        self._sandbox = Sandbox(folder, settings)
 
     def select(self, sparql: str) -> Iterator[dict[str, str]]:
         """Runs one of the product's own queries, with no limits. Users' go to `query`."""
@@ -57,6 +55,9 @@ class Graph:
         """Runs a user's query within the limits. `accept` is an HTTP Accept header."""
         if not (text := text.removeprefix("\ufeff")).strip():
             raise InputError("The query is empty. Try SELECT * WHERE { ?s ?p ?o } LIMIT 10.")
+        if len(text.encode(errors="replace")) > limits.SPARQL_QUERY:
+            most = limits.spelt(limits.SPARQL_QUERY)
+            raise LimitError(f"The query is over the limit of {most}. Shorten it.")
         request = Request(
             text,
             formats.negotiate(accept, formats.TABLES),
@@ -130,7 +131,7 @@ class Graph:
 
     @cached_property
     def _subjects(self) -> list[SubjectNode]:
-        return read_subjects(self.select)
+        return load_subjects(self._folder) or read_subjects(self.select)
 
     @cached_property
     def _clusters(self) -> list[Cluster]:

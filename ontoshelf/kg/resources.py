@@ -1,10 +1,13 @@
 """What an IRI resolves to."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import astuple, dataclass
 
+from ontoshelf.batching import batches
 from ontoshelf.errors import NotFoundError
-from ontoshelf.kg.store import reference
+from ontoshelf.kg.store import NAMED_AT_ONCE, reference
 from ontoshelf.kg.subjects import Select, preferred
+from ontoshelf.kg.turtle import iri_list
 
 SHOWN = 200  # values of one relation; a subject may have tens of thousands of books
 
@@ -58,10 +61,14 @@ class Resource:
 
 def read_resource(select: Select, iri: str) -> Resource:
     this = _existing(select, iri)
-    deprecated = any(True for _ in select(f"SELECT * {{ {this} owl:deprecated true }}"))
-    relations = (_relation(select, name, this) for name in _RELATIONS)
-    found = tuple(relation for relation in relations if relation.values)
-    return Resource(iri, _name(select, iri) or iri, deprecated, found)
+    deprecated = bool(
+        list(select(f"SELECT ?is {{ {this} owl:deprecated ?is FILTER (?is = true) }}"))
+    )
+    found = {name: rows for name in _RELATIONS if (rows := _rows(select, name, this))}
+    linked = {row["value"] for rows in found.values() for row in rows if _is_link(row)}
+    names = _names(select, [iri, *linked])
+    relations = tuple(_relation(name, rows, names) for name, rows in found.items())
+    return Resource(iri, names.get(iri, iri), deprecated, relations)
 
 
 def description_query(select: Select, iri: str) -> str:
@@ -77,20 +84,31 @@ def _existing(select: Select, iri: str) -> str:
     return this
 
 
-def _relation(select: Select, name: str, this: str) -> Relation:
+def _rows(select: Select, name: str, this: str) -> list[dict[str, str]]:
     pattern = _RELATIONS[name].replace("?this", this)
     query = f"SELECT DISTINCT ?value ?note (isIRI(?value) AS ?linked) {{ {pattern} }}"
-    rows = list(select(f"{query} LIMIT {SHOWN + 1}"))
-    values = sorted((_value(select, row) for row in rows[:SHOWN]), key=lambda value: value.text)
+    return list(select(f"{query} LIMIT {SHOWN + 1}"))
+
+
+def _is_link(row: dict[str, str]) -> bool:
+    return row["linked"] in ("true", "1")
+
+
+def _relation(name: str, rows: list[dict[str, str]], names: dict[str, str]) -> Relation:
+    values = sorted((_value(row, names) for row in rows[:SHOWN]), key=astuple)
     return Relation(name, tuple(values), len(rows) > SHOWN)
 
 
-def _value(select: Select, row: dict[str, str]) -> Value:
-    if row["linked"] == "true" and (name := _name(select, row["value"])):
-        return Value(name, row["value"], row.get("note", ""))
+def _value(row: dict[str, str], names: dict[str, str]) -> Value:
+    if _is_link(row) and row["value"] in names:
+        return Value(names[row["value"]], row["value"], row.get("note", ""))
     return Value(row["value"])
 
 
-def _name(select: Select, iri: str) -> str:
-    rows = select(f"SELECT ?name {{ <{iri}> rdfs:label|dcterms:title ?name }}")
-    return next(iter(preferred(row["name"] for row in rows)), "")
+def _names(select: Select, iris: list[str]) -> dict[str, str]:
+    found = defaultdict(list)
+    for batch in batches(iris, NAMED_AT_ONCE):
+        for naming in ("rdfs:label", "dcterms:title"):
+            for row in select(f"SELECT * {{ VALUES ?s {iri_list(batch)} ?s {naming} ?name }}"):
+                found[row["s"]].append(row["name"])
+    return {iri: preferred(names)[0] for iri, names in found.items()}

@@ -1,5 +1,6 @@
-"""The pyoxigraph store in a snapshot's folder."""
+"""What the embedded store and a remote one both do."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
@@ -8,67 +9,53 @@ import pyoxigraph as ox
 
 from ontoshelf.batching import batches
 from ontoshelf.errors import InputError
-from ontoshelf.kg.vocabulary import GRAPHS, PREFIXES
+from ontoshelf.kg.sparql.messages import Request
+from ontoshelf.kg.turtle import iri_list
 
-BATCH = 50_000  # descriptions held in memory at once; about half a million triples
-_HEADER = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
+Result = ox.QuerySolutions | ox.QueryBoolean | Iterator[ox.Triple]
+NAMED_AT_ONCE = 500  # resources in one VALUES clause
 
 
-class Store:
-    """Answers the product's own queries, over the union of the named graphs."""
+class Store(ABC):
+    """The four named graphs of a snapshot. The default graph is their union."""
 
-    def __init__(self, store: ox.Store) -> None:
-        self._store = store
-
+    @abstractmethod
     def select(self, sparql: str) -> Iterator[dict[str, str]]:
-        """Each row as the text of its bound variables."""
-        rows = self._store.query(sparql, prefixes=PREFIXES, use_default_graph_as_union=True)
-        assert isinstance(rows, ox.QuerySolutions)
-        names = [variable.value for variable in rows.variables]
-        for row in rows:
-            yield {name: term.value for name, term in zip(names, row, strict=True) if term}
+        """Runs one of the product's own queries. Each row is the text of its bound variables."""
 
+    @abstractmethod
+    def query(self, request: Request) -> Result:
+        """Runs a user's query, if the guard lets it."""
+
+    @abstractmethod
     def dump(self, output: IO[bytes]) -> None:
         """Streams every graph as N-Quads."""
-        self._store.dump(output, ox.RdfFormat.N_QUADS)
 
 
 class Writer(Store):
-    """Fills a store. Leaving the `with` block closes it for good."""
+    """A store that no snapshot has published yet."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
-        super().__init__(ox.Store(folder))
-        for graph in GRAPHS:
-            self._store.add_graph(ox.NamedNode(graph))
-
-    def __enter__(self) -> "Writer":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._store.flush()
-        del self._store  # pyoxigraph's only way to close
-        for log in self._folder.glob("LOG*"):  # RocksDB's diary, which names this folder
-            log.unlink(missing_ok=True)
-
+    @abstractmethod
     def load_file(self, path: Path, graph: str) -> None:
-        self._store.bulk_load(path=path, to_graph=ox.NamedNode(graph))
+        """Adds a file of N-Triples."""
 
+    @abstractmethod
     def load_turtle(self, descriptions: Iterable[str], graph: str) -> None:
-        """Streams Turtle that uses `PREFIXES` into `graph`."""
-        loads = 0
-        for batch in batches(descriptions, BATCH):
-            self._store.bulk_load(
-                _HEADER + "".join(batch), ox.RdfFormat.TURTLE, to_graph=ox.NamedNode(graph)
-            )
-            loads += 1
-        if loads > 1:
-            self._store.optimize()  # each batch leaves files that every lookup would search
+        """Adds Turtle that uses `PREFIXES` and has no blank nodes."""
 
+    @abstractmethod
+    def update(self, sparql: str) -> None:
+        """Runs a SPARQL update, in which each graph is written as `name` gives it."""
 
-def read_only(folder: Path) -> ox.Store:
-    return ox.Store.read_only(str(folder))
+    def name(self, graph: str) -> str:
+        """The IRI that the store itself knows a graph by."""
+        return graph
+
+    def forget(self, iris: Iterable[str], graph: str, predicate: str = "?p") -> None:
+        """Removes what is said of these resources, or only one property of theirs."""
+        said = f"GRAPH <{self.name(graph)}> {{ ?s {predicate} ?o }}"
+        for batch in batches(iris, NAMED_AT_ONCE):
+            self.update(f"DELETE {{ {said} }} WHERE {{ VALUES ?s {iri_list(batch)} {said} }}")
 
 
 def reference(iri: str) -> str:

@@ -1,15 +1,19 @@
 """The classified hierarchy, read by SPARQL."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from pathlib import Path
 
 from ontoshelf.text.folding import has_han
 
+SUBJECTS = "subjects.json"
 Select = Callable[[str], Iterable[dict[str, str]]]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class SubjectNode:
     iri: str
     label: str  # the Chinese one, where there is one
@@ -52,12 +56,24 @@ def read_subjects(select: Select) -> list[SubjectNode]:
     return [node(iri) for iri in sorted(known)]
 
 
+def save_subjects(subjects: Iterable[SubjectNode], folder: Path) -> None:
+    """A service reads these at each start and switch, far sooner than it could query them."""
+    values = attrgetter(*(field.name for field in fields(SubjectNode)))
+    (folder / SUBJECTS).write_text(json.dumps(list(map(values, subjects))), "ascii")
+
+
+def load_subjects(folder: Path) -> list[SubjectNode]:
+    """None at all, if the snapshot has not saved them."""
+    rows = json.loads(path.read_bytes()) if (path := folder / SUBJECTS).exists() else []
+    return [SubjectNode(*[tuple(v) if type(v) is list else v for v in row]) for row in rows]
+
+
 def preferred(labels: Iterable[str]) -> list[str]:
     """Chinese first."""
     return sorted(labels, key=lambda label: (not has_han(label), label))
 
 
-_CLASSES = """SELECT ?s { ?s a owl:Class MINUS { ?s owl:deprecated true }
+_CLASSES = """SELECT ?s FROM graph:asserted { ?s a owl:Class MINUS { ?s owl:deprecated true }
     FILTER (isIRI(?s) && !STRSTARTS(STR(?s), STR(os:))) }"""
 
 

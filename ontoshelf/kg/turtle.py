@@ -10,19 +10,27 @@ _SPECIAL = re.compile('[\\\\"\x00-\x08\x0a-\x1f\ud800-\udfff\ufffe\uffff]')
 
 def text(value: str) -> str:
     """A string literal, or nothing for an empty string."""
-    escaped = _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], " "), value)
-    return f'"{escaped}"' if value else ""
+    return f'"{_SPECIAL.sub(_escaped, value)}"' if value else ""
 
 
 def texts(values: Iterable[str]) -> str:
-    return ", ".join(text(value) for value in values if value)
+    return ", ".join([text(value) for value in values if value])
 
 
 def iris(values: Iterable[str]) -> str:
-    return ", ".join(f"<{value}>" for value in values)
+    return ", ".join([f"<{value}>" for value in values])
+
+
+def iri_list(values: Iterable[str]) -> str:
+    """As SPARQL's VALUES takes them."""
+    return "{ " + " ".join(f"<{value}>" for value in values) + " }"
 
 
 def description(iri: str, properties: dict[str, str]) -> str:
     """What is said of `iri`. A property with no objects is left out."""
-    said = " ; ".join(f"{name} {objects}" for name, objects in properties.items() if objects)
+    said = " ; ".join([f"{name} {objects}" for name, objects in properties.items() if objects])
     return f"<{iri}> {said} .\n"
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return _ESCAPES.get(found[0], " ")

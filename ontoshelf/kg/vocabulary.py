@@ -7,6 +7,7 @@ PREFIXES = {
     "dc": "http://purl.org/dc/elements/1.1/",
     "graph": "urn:ontoshelf:graph:",
 }
+PROLOGUE = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in PREFIXES.items())  # also Turtle
 
 # No triple is in two graphs, or their union would count it twice.
 ASSERTED = PREFIXES["graph"] + "asserted"

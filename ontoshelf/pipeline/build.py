@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
-from ontoshelf.catalog.book import Kind
+from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.db.database import Database
-from ontoshelf.errors import NotReadyError
+from ontoshelf.errors import NotReadyError, OntoshelfError
 from ontoshelf.indexing.index import Index
 from ontoshelf.indexing.labels import write_labels
 from ontoshelf.kg.build import write_books, write_subjects
+from ontoshelf.kg.clustering.features import sample
 from ontoshelf.kg.graph import Graph
+from ontoshelf.kg.revising import Stock
 from ontoshelf.kg.settings import GraphSettings
+from ontoshelf.kg.storage import Storage
 from ontoshelf.ontology.ontology import Ontology
 from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.pipeline.indexing import IndexStages
@@ -57,23 +59,27 @@ class Build:
         with self.snapshots.drafting() as draft, _collecting_seldom():
             previous = None if full else self.snapshots.latest()
             stages = Stages(draft, previous)
+            storage = self._storage(previous)
             # Read before the data, so that a change made meanwhile is built next time.
             revision = self.db.revision(*SOURCES)
-            self._run_stages(stages, dict(zip(SOURCES, revision.split("/"), strict=True)), full)
+            tokens = dict(zip(SOURCES, revision.split("/"), strict=True))
+            self._run_stages(stages, storage, tokens, full)
             if previous and all(stage.reused for stage in stages.done):
                 return BuildReport(previous.name, False, tuple(stages.done))
             stages.write_manifest()
-            return BuildReport(
-                self.snapshots.publish(draft, revision).name, True, tuple(stages.done)
-            )
+            published = self.snapshots.publish(draft, revision)
+            self._drop_old_graphs(storage)
+            return BuildReport(published.name, True, tuple(stages.done))
 
-    def _run_stages(self, stages: Stages, tokens: dict[str, str], full: bool) -> None:
-        pages, holdings, offers = (tokens[name] for name in ("pages", "holdings", "offers"))
+    def _run_stages(
+        self, stages: Stages, storage: Storage, tokens: dict[str, str], full: bool
+    ) -> None:
+        pages, holdings = tokens["pages"], tokens["holdings"]
         stated, edits = tokens["ontology"], tokens["topics"]
         learning = (self.settings[TopicSettings], self.settings[OntologySettings])
         sources = (pages, holdings, stated, edits, learning)
         ontology = stages.run("ontology", sources, partial(self._ontology, full=full))
-        subjects = stages.run("subjects", (ontology, self.settings[GraphSettings]), self._subjects)
+        subjects = stages.run("subjects", (ontology, storage.key), partial(self._subjects, storage))
 
         inputs = (self.catalog, self.pages, self.workers, self.progress)
         index = IndexStages(stages.draft / "index", stages.previous, *inputs)
@@ -82,31 +88,44 @@ class Build:
         # Classes and headings come from the holdings and the schemes, whatever the pages say.
         stages.run("index/from_holdings", (holdings, stated, learning), index.from_holdings)
         stages.run("index/from_pages", (ontology, index.has_books), index.from_pages)
+        shelves = {}
         for kind in (Kind.HOLDINGS, Kind.OFFERS):
             shelve = partial(index.shelve, kind, tokens[kind], subjects)
-            stages.run(f"index/{kind}", (subjects, tokens[kind]), shelve)
-        stages.run("graph", (subjects, offers), self._graph)
+            shelves[kind] = stages.run(f"index/{kind}", (subjects, tokens[kind]), shelve)
+        stages.run("graph", (subjects, shelves), partial(self._graph, storage, shelves))
 
     def _ontology(self, folder: Path, full: bool) -> object:
         self.topics.learn(self.ontology.labels(), full=full)
         return self.ontology.build(folder, self.topics, self.pages, self.catalog)
 
-    def _subjects(self, folder: Path) -> object:
-        return write_subjects(
-            folder,
-            folder.parent / "ontology",
-            self.topics,
-            self.ontology.base,
-            self.settings[GraphSettings],
-            self.progress,
-            holdings=self.catalog.books(Kind.HOLDINGS),
-        )
+    def _subjects(self, storage: Storage, folder: Path) -> object:
+        holdings = self.catalog.get(sample(self.catalog.ids(Kind.HOLDINGS))).values()
+        ontology, base = folder.parent / "ontology", self.ontology.base
+        return write_subjects(folder, ontology, self.topics, base, storage, self.progress, holdings)
 
-    def _graph(self, folder: Path) -> None:
-        draft = folder.parent
-        books = chain(self.catalog.books(Kind.HOLDINGS), self.catalog.books(Kind.OFFERS))
-        assigned = Index(draft / "index").with_subjects(books)
-        write_books(folder, draft / "subjects", assigned, self.ontology.base, self.progress)
+    def _graph(self, storage: Storage, shelves: dict[Kind, str], folder: Path) -> object:
+        index = Index(folder.parent / "index")
+        stocks = {
+            kind: Stock(key, index.with_subjects(self._tracked(kind)))
+            for kind, key in shelves.items()
+        }
+        return write_books(folder, folder.parent / "subjects", stocks, self.ontology.base, storage)
+
+    def _tracked(self, kind: Kind) -> Iterator[Book]:
+        step = f"Adding the {kind} to the graph"
+        yield from self.progress.track(step, self.catalog.books(kind), self.catalog.count(kind))
+
+    def _storage(self, previous: Path | None) -> Storage:
+        graph = previous / "graph" if previous else None
+        storage = Storage(self.snapshots.folder.parent, self.settings[GraphSettings], graph)
+        self._drop_old_graphs(storage)  # those of a build that failed or was killed
+        return storage
+
+    def _drop_old_graphs(self, storage: Storage) -> None:
+        try:
+            storage.keep_only(snapshot / "graph" for snapshot in self.snapshots.history())
+        except OntoshelfError as error:
+            self.progress.note(f"Old graphs stay on the server until the next build. {error}")
 
 
 @contextmanager

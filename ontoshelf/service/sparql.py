@@ -2,24 +2,25 @@
 
 from http import HTTPStatus
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, current_app, request
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotAcceptable, ServiceUnavailable
 
+from ontoshelf import limits
 from ontoshelf.errors import InputError
 from ontoshelf.kg.sparql import formats
 from ontoshelf.kg.sparql.description import service_description
-from ontoshelf.kg.sparql.messages import Answer, BusyError, NotAcceptableError
+from ontoshelf.kg.sparql.messages import Answer, BusyError, NotAcceptableError, ServerError
 from ontoshelf.service import problems
 from ontoshelf.service.context import workspace
 
 blueprint = Blueprint("sparql", __name__)
-LARGEST_QUERY = 2**20  # bytes; room for VALUES with 40,000 ISBNs
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
 @blueprint.route("/sparql", methods=["GET", "POST"])
 def endpoint() -> Response:
-    request.max_content_length = request.max_form_memory_size = LARGEST_QUERY
+    request.max_content_length = request.max_form_memory_size = limits.SPARQL_QUERY
     if "update" in request.values or request.mimetype == "application/sparql-update":
         raise InputError("Updates are refused: the graph is read-only. Send a query.")
     graph = workspace().graph
@@ -56,8 +57,10 @@ def _not_acceptable(error: NotAcceptableError) -> Response:
 
 
 @blueprint.app_errorhandler(BusyError)
-def _busy(error: BusyError) -> Response:
-    return problems.from_http(ServiceUnavailable(str(error), retry_after=5))
+@blueprint.app_errorhandler(ServerError)
+def _unavailable(error: BusyError | ServerError) -> ResponseReturnValue:
+    unavailable = ServiceUnavailable(str(error), retry_after=problems.RETRY_SECONDS)
+    return current_app.handle_http_exception(unavailable)
 
 
 def _query() -> str:

@@ -2,6 +2,7 @@
 
 import datetime
 import threading
+import uuid
 from contextlib import contextmanager
 from decimal import Decimal
 from types import SimpleNamespace
@@ -12,7 +13,9 @@ import waitress
 from ontoshelf import Workspace
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.kg.build import write_books, write_subjects
+from ontoshelf.kg.revising import Stock
 from ontoshelf.kg.settings import GraphSettings
+from ontoshelf.kg.storage import Storage
 from ontoshelf.kg.vocabulary import PREFIXES
 from ontoshelf.progress import Progress
 from ontoshelf.service.app import create_app
@@ -62,7 +65,6 @@ BOOKS = [
     (book(2, "holdings", "深度学习基础", year=2022, classes=("TP183",)), [S + "dl", S + "ml"]),
     (book(3, "holdings", "唐诗选读", subjects=("唐诗",)), []),
     (book(4, "offers", AWKWARD, fund="密费", **TERMS_OF_SALE), [S + "seg"]),
-    (book(5, "orders", "密单", **TERMS_OF_SALE), [S + "ml"]),
 ]
 
 
@@ -88,16 +90,50 @@ def learned(pages):
     return SimpleNamespace(terms=lambda: terms, all=lambda: topics, term_pages=lambda: pages)
 
 
-def write(folder, asserted=ASSERTED, inferred=INFERRED, pages=PAGES, books=BOOKS, holdings=()):
+def stocks(books):
+    """Each under a key of its own, so that all are read."""
+    books = list(books)
+    return {
+        kind: Stock(uuid.uuid4().hex, [pair for pair in books if pair[0].kind == kind])
+        for kind in (Kind.HOLDINGS, Kind.OFFERS)
+    }
+
+
+def write(
+    folder,
+    asserted=ASSERTED,
+    inferred=INFERRED,
+    pages=PAGES,
+    books=BOOKS,
+    holdings=(),
+    storage=None,
+):
     """Writes the ontology, subjects and graph folders, and returns the last."""
     header = "".join(f"@prefix {name}: <{iri}> ." for name, iri in (PREFIXES | {"": S}).items())
-    (ontology := folder / "ontology").mkdir()
+    (ontology := folder / "ontology").mkdir(parents=True)
     for name, turtle in [("asserted.nt", asserted), ("inferred.nt", inferred)]:
         ox.serialize(ox.parse(header + turtle, ox.RdfFormat.TURTLE), ontology / name)
     subjects, graph = folder / "subjects", folder / "graph"
-    write_subjects(subjects, ontology, learned(pages), BASE, GraphSettings(), Progress(), holdings)
-    write_books(graph, subjects, books, BASE, Progress())
+    storage = storage or Storage(folder, GraphSettings(), None)
+    write_subjects(subjects, ontology, learned(pages), BASE, storage, Progress(), holdings)
+    write_books(graph, subjects, stocks(books), BASE, storage)
     return graph
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def canonical(text, syntax):
+    """Statements, with blank nodes named by what is said of them."""
+    dataset = ox.Dataset(ox.parse(text, syntax))
+    dataset.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
+    return set(map(str, dataset))
+
+
+def quads(graph, scratch):
+    graph.export(scratch / "graph.nq")
+    return canonical((scratch / "graph.nq").read_bytes(), ox.RdfFormat.N_QUADS)
 
 
 @contextmanager

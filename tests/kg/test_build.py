@@ -1,21 +1,19 @@
 import gzip
 import json
+import shutil
 
 import networkx as nx
 import pytest
 import rdflib
 
 from ontoshelf.errors import InputError
-from ontoshelf.kg import store
-from ontoshelf.kg.graph import Graph, SubjectNode
+from ontoshelf.kg import embedded
+from ontoshelf.kg.graph import Graph
 from ontoshelf.kg.settings import GraphSettings
+from ontoshelf.kg.subjects import SubjectNode, read_subjects
 from ontoshelf.kg.vocabulary import GRAPHS
 from tests.kg import library
-from tests.kg.library import BASE, S
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from tests.kg.library import BASE, S, contents
 
 
 def test_each_graph_is_filled_and_no_triple_is_in_two(graph):
@@ -38,6 +36,18 @@ def test_subjects_carry_their_labels_and_direct_links(graph):
     assert subjects["medseg"].inferred_parents == (S + "seg",)
 
 
+def test_the_saved_subjects_are_those_of_the_store(graph):
+    assert graph.subjects() == read_subjects(graph.select)
+    assert any(subject.cluster for subject in graph.subjects())
+
+
+def test_a_snapshot_with_only_a_store_still_answers(graph, graph_folder, tmp_path):
+    shutil.copytree(graph_folder / "store", tmp_path / "store")
+    old = Graph(tmp_path, GraphSettings())
+    assert (old.subjects(), old.clusters()) == (graph.subjects(), graph.clusters())
+    assert b"true" in old.query("ASK { ?book a os:Offer }").body
+
+
 def test_the_schema_and_deprecated_classes_are_not_subjects(graph):
     assert {"Topic", "机器智能"}.isdisjoint(subject.label for subject in graph.subjects())
 
@@ -56,14 +66,14 @@ def test_a_control_character_cannot_spoil_xml(tmp_path):
     )
 
 
-def test_orders_and_terms_of_sale_stay_out(graph):
+def test_terms_of_sale_stay_out(graph):
     everything = json.dumps(list(graph.select("SELECT * { ?s ?p ?o }")), ensure_ascii=False)
     assert "book/4" in everything
-    assert not [word for word in ("密", "87.65", "0.6789", "book/5") if word in everything]
+    assert not [word for word in ("密", "87.65", "0.6789") if word in everything]
 
 
 def test_books_stream_in_batches(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "BATCH", 40)
+    monkeypatch.setattr(embedded, "BATCH", 15)
     books = ((library.book(id, "holdings", "书"), [S + "ml"]) for id in range(100))
     graph = Graph(library.write(tmp_path, books=books), GraphSettings())
     assert list(graph.select("SELECT (COUNT(*) AS ?n) { ?book a os:Holding }")) == [{"n": "100"}]

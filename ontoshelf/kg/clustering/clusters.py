@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontoshelf.kg.subjects import Select, SubjectNode
 from ontoshelf.kg.turtle import description, iris, text
@@ -26,6 +26,13 @@ def describe_cluster(cluster: Cluster) -> str:
             "os:member": iris(member.iri for member in cluster.members),
         },
     )
+
+
+def with_clusters(
+    subjects: Iterable[SubjectNode], clusters: Iterable[Cluster]
+) -> list[SubjectNode]:
+    homes = {member.iri: cluster.iri for cluster in clusters for member in cluster.members}
+    return [replace(one, cluster=homes[one.iri]) if one.iri in homes else one for one in subjects]
 
 
 def read_clusters(select: Select, subjects: Iterable[SubjectNode]) -> list[Cluster]:

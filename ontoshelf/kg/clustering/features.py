@@ -39,6 +39,7 @@ def gather(
     term_pages: Mapping[str, Sequence[int]],
     holdings: Iterable[Book],
 ) -> Features:
+    """`holdings` are those that `sample` chose."""
     values: dict[str, Counter[str]] = defaultdict(Counter)
     uses: Counter[str] = Counter()
     for subject in subjects:
@@ -46,7 +47,7 @@ def gather(
             values[subject.iri].update(f"{Kind.USE}page {page}" for page in pages)
             uses[subject.iri] += len(pages)
     names = _Names(subjects)
-    for book in _sample(holdings):
+    for book in holdings:
         for iri in names.in_book(book):
             values[iri].update([f"{Kind.USE}book {book.id}", *_shelves(book)])
             uses[iri] += 1
@@ -97,6 +98,6 @@ class _Names:
                 yield from self._iris.get(tuple(title[start:end]), ())
 
 
-def _sample(books: Iterable[Book]) -> list[Book]:
+def sample(ids: Iterable[int]) -> list[int]:
     """The same books in every build, but for those added since, wherever they stand in the file."""
-    return heapq.nsmallest(SAMPLE, books, key=lambda book: zlib.crc32(b"%d" % book.id))
+    return heapq.nsmallest(SAMPLE, ids, key=lambda id: zlib.crc32(b"%d" % id))

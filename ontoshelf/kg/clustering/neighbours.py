@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ontoshelf.kg.clustering.features import Kind
+from ontoshelf.rows import unit_rows
 
 # Each kind of value has a fixed say, or a subject on one page would be known by its wording alone.
 SHARES = {Kind.USE: 0.65, Kind.WORD: 0.25, Kind.PLACE: 0.1}
@@ -20,7 +21,7 @@ def nearest(values: Mapping[str, Counter[str]]) -> Iterator[tuple[str, str, floa
     """Subject, neighbour and their likeness: the cosine of their values, less what chance gives."""
     iris = list(values)
     counts = {kind: _counts(list(values.values()), kind) for kind in SHARES}
-    blocks = [_unit_rows(counts[kind]) * share**0.5 for kind, share in SHARES.items()]
+    blocks = [_vectors(counts[kind]) * share**0.5 for kind, share in SHARES.items()]
     vectors = sparse.hstack(blocks, format="csr")
     columns = vectors.T.tocsr()
     # Two subjects that are each on a third of the pages share many of them, related or not.
@@ -59,15 +60,14 @@ def _reach(counts: sparse.csr_array) -> np.ndarray:
     return reach
 
 
-def _unit_rows(counts: sparse.csr_array) -> sparse.csr_array:
+def _vectors(counts: sparse.csr_array) -> sparse.csr_array:
     """TF-IDF vectors of length 1."""
     spread, subjects = _spread(counts), counts.shape[0]
     weights = np.log1p(subjects / np.maximum(spread, 1)) * _affordable(spread, PAIRS * subjects)
     vectors = counts.copy()
     vectors.data = (1 + np.log(counts.data)) * weights[counts.indices]
     vectors.eliminate_zeros()
-    lengths = np.sqrt(vectors.multiply(vectors).sum(axis=1))
-    return sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ vectors
+    return unit_rows(vectors)
 
 
 def _affordable(spread: np.ndarray, pairs: int) -> np.ndarray:

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pyoxigraph as ox
@@ -11,37 +12,26 @@ import pyoxigraph as ox
 from ontoshelf.errors import InputError, LimitError
 from ontoshelf.kg.sparql import formats, guard
 from ontoshelf.kg.sparql.messages import Answer, NotAcceptableError, Request
+from ontoshelf.kg.store import Store
 from ontoshelf.kg.vocabulary import PREFIXES
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?", re.I)
 
 
-def evaluate(store: ox.Store, request: Request) -> Answer:
+def evaluate(store: Store, request: Request) -> Answer:
     try:
-        result = store.query(request.text, prefixes=PREFIXES, **_dataset(request))
-        if isinstance(result, ox.QueryTriples):
-            return _graph(result, request)
-        return _table(result, request)
+        result = store.query(request)
+        if isinstance(result, ox.QuerySolutions | ox.QueryBoolean):
+            return _table(result, request)
+        return _graph(result, request)
     except SyntaxError as error:
         raise guard.explain(request.text, error) from None
     except (RuntimeError, OSError, ValueError) as error:
         raise InputError(f"The query failed: {error}.") from None
 
 
-def _dataset(request: Request) -> dict[str, Any]:
-    """The protocol's graphs come first, then the query's, then the union of all."""
-    has_from = guard.check(request.text)
-    if not request.default_graphs + request.named_graphs:
-        return {"use_default_graph_as_union": not has_from}  # the union would override FROM
-    guard.check_graphs(request.default_graphs + request.named_graphs)
-    return {
-        "default_graph": [ox.NamedNode(iri) for iri in dict.fromkeys(request.default_graphs)],
-        "named_graphs": [ox.NamedNode(iri) for iri in dict.fromkeys(request.named_graphs)],
-    }
-
-
-def _graph(triples: ox.QueryTriples, request: Request) -> Answer:
+def _graph(triples: Iterator[ox.Triple], request: Request) -> Answer:
     if not request.graph_type:
         raise NotAcceptableError(
             "CONSTRUCT and DESCRIBE are answered in Turtle, RDF/XML, JSON-LD or N-Triples."

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 import pyoxigraph as ox
 
 from ontoshelf.errors import InputError
+from ontoshelf.kg.sparql.messages import Request
 from ontoshelf.kg.vocabulary import GRAPHS, PREFIXES
 
 _ESCAPED_LETTER = re.compile(r"(?<!\\)\\(?:u00|U000000)([46][1-9A-Fa-f]|[57][0-9Aa])")
@@ -28,14 +29,15 @@ _PREFIX = re.compile(r"(?<![\w?$:.-])((?:[^\W_][\w.-]*)?):")
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.S)
 
 
-def check(text: str) -> bool:
+def check(request: Request) -> bool:
     """Refuses updates, SERVICE and foreign graphs. Tells whether the query has FROM clauses."""
-    probe = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1], 16)), text)
+    probe = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1], 16)), request.text)
     local = _misspelt(probe, "service")
-    if error := _syntax_error(local):
+    if error := syntax_error(local):
         raise explain(probe, error)
+    check_graphs(request.default_graphs + request.named_graphs)
     unscoped = _misspelt(local, "from")
-    if unscoped == local or not _syntax_error(unscoped):
+    if unscoped == local or not syntax_error(unscoped):
         return False
     check_graphs(_graphs_named(probe))
     return True
@@ -90,9 +92,9 @@ def _misspelt(text: str, keyword: str) -> str:
     return re.sub(keyword, misspell, text, flags=re.I | re.A)
 
 
-def _syntax_error(text: str) -> SyntaxError | None:
+def syntax_error(text: str, prefixes: dict[str, str] = PREFIXES) -> SyntaxError | None:
     try:
-        ox.Store().query(text, prefixes=PREFIXES)  # empty, for parsing cannot be had alone
+        ox.Store().query(text, prefixes=prefixes)  # empty, for parsing cannot be had alone
     except SyntaxError as error:
         return error
     except RuntimeError:

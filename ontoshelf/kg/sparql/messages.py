@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ontoshelf.errors import InputError, LimitError
+from ontoshelf.errors import InputError, LimitError, NotReadyError, OntoshelfError
 
 
 class NotAcceptableError(InputError):
@@ -13,7 +13,14 @@ class BusyError(LimitError):
     """Every worker is taken. The same query may succeed a little later."""
 
 
-ERRORS = {error.__name__: error for error in (InputError, LimitError, NotAcceptableError)}
+class ServerError(OntoshelfError):
+    """The remote store cannot be reached, or will not do as it is asked."""
+
+
+ERRORS = {
+    error.__name__: error
+    for error in (InputError, LimitError, NotAcceptableError, NotReadyError, ServerError)
+}
 
 
 @dataclass(frozen=True)

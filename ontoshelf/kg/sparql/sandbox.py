@@ -16,28 +16,25 @@ import psutil
 
 from ontoshelf.errors import LimitError
 from ontoshelf.kg.settings import GraphSettings
-from ontoshelf.kg.sparql.messages import ERRORS, Answer, BusyError, Request
+from ontoshelf.kg.sparql.messages import ERRORS, Answer, Request
+from ontoshelf.kg.sparql.turns import Turns
 
-PATIENCE = 3.0  # seconds that a query waits for a worker, holding a thread of the service
+WAITING = 32  # queries that may wait for a worker, each holding a thread of the service
 GLANCE = 0.02  # seconds between looks at a running query
 
 
 class Sandbox:
     """Starts workers as they are needed, and keeps them for the next query."""
 
-    def __init__(self, store: Path, settings: GraphSettings) -> None:
-        self._store = store
+    def __init__(self, folder: Path, settings: GraphSettings) -> None:
+        self._folder = folder
         self._settings = settings
-        self._places = threading.BoundedSemaphore(settings.query_workers)
+        self._turns = Turns(settings.query_workers, WAITING)
         self._idle: list[Worker] = []
 
     def run(self, request: Request) -> Answer:
-        if not self._places.acquire(timeout=PATIENCE):
-            raise BusyError("Too many queries are running. Try again in a moment.")
-        try:
+        with self._turns.taking():
             heading, body = self._ask(request)
-        finally:
-            self._places.release()
         if "error" in heading:
             raise ERRORS[heading["error"]](heading["message"])
         return Answer(heading["type"], body)
@@ -62,16 +59,16 @@ class Sandbox:
             while True:
                 if (worker := self._idle.pop()).megabytes():
                     return worker
-        return Worker(self._store, self._settings)
+        return Worker(self._folder, self._settings)
 
 
 class Worker:
     """One process. It ends with this object, or with the program."""
 
-    def __init__(self, store: Path, settings: GraphSettings) -> None:
+    def __init__(self, folder: Path, settings: GraphSettings) -> None:
         self._settings = settings
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ontoshelf.kg.sparql.worker", str(store)],
+            [sys.executable, "-P", "-m", "ontoshelf.kg.sparql.worker", str(folder)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -80,16 +77,14 @@ class Worker:
         self.end = weakref.finalize(self, _end, self._process)
         self._cause = "its worker ended. It may be nested too deeply: simplify it."
         self._usage = psutil.Process(self._receive()[0]["pid"])
+        self._send(settings)
 
     def ask(self, request: Request) -> tuple[dict[str, Any], bytes]:
-        assert self._process.stdin
         answered = threading.Event()
         watch = threading.Thread(target=self._watch, args=[answered], daemon=True)
         watch.start()
         try:
-            with contextlib.suppress(OSError):  # if the worker has ended, reading says why
-                self._process.stdin.write(json.dumps(dataclasses.asdict(request)).encode() + b"\n")
-                self._process.stdin.flush()
+            self._send(request)
             return self._receive()
         finally:
             answered.set()
@@ -101,6 +96,12 @@ class Worker:
             return 0 if self._process.poll() is not None else self._usage.memory_info().rss / 2**20
         except psutil.Error:
             return 0
+
+    def _send(self, message: GraphSettings | Request) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError):  # if the worker has ended, reading says why
+            self._process.stdin.write(json.dumps(dataclasses.asdict(message)).encode() + b"\n")
+            self._process.stdin.flush()
 
     def _receive(self) -> tuple[dict[str, Any], bytes]:
         assert self._process.stdout

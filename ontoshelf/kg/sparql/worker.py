@@ -1,6 +1,7 @@
-"""A process that answers queries one at a time: `python -m ontoshelf.kg.sparql.worker STORE`.
+"""A process that answers queries one at a time: `python -m ontoshelf.kg.sparql.worker FOLDER`.
 
-A request is a line of JSON. A reply is a line of JSON, then as many bytes as that announces.
+The settings, which may hold a password, come first. They and each request are a line of JSON.
+A reply is a line of JSON, then as many bytes as that announces.
 """
 
 import json
@@ -11,16 +12,17 @@ import threading
 from pathlib import Path
 
 from ontoshelf.errors import OntoshelfError
+from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.sparql.evaluate import evaluate
 from ontoshelf.kg.sparql.messages import Request
-from ontoshelf.kg.store import read_only
+from ontoshelf.kg.storage import open_store
 
 
 def main() -> None:
     _send({"pid": os.getpid()})  # on Windows the parent started only a launcher
-    store = read_only(Path(sys.argv[1]))
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    store = open_store(Path(sys.argv[1]), GraphSettings(**json.loads(requests.get())))
     while True:
         try:
             answer = evaluate(store, Request(**json.loads(requests.get())))

@@ -55,12 +55,23 @@ def test_a_query_that_crashes_the_parser_harms_nothing(graph):
     assert works(graph)
 
 
-def test_a_query_beyond_the_workers_is_told_to_return(graph_folder, monkeypatch):
-    monkeypatch.setattr(sandbox, "PATIENCE", 0.01)
+def test_a_query_beyond_the_waiting_line_is_told_to_return(graph_folder, monkeypatch):
+    monkeypatch.setattr(sandbox, "WAITING", 0)
     graph = Graph(graph_folder, GraphSettings(query_seconds=0.5, query_workers=1))
     with ThreadPoolExecutor() as pool:
         done = as_completed([pool.submit(graph.query, ENDLESS) for _ in range(2)])
         assert [type(future.exception()) for future in done] == [BusyError, LimitError]
+
+
+def test_queries_beyond_the_workers_wait_their_turn(graph_folder):
+    graph = Graph(graph_folder, GraphSettings(query_workers=1))
+    with ThreadPoolExecutor(sandbox.WAITING + 1) as pool:
+        assert all(pool.map(works, [graph] * 100))
+
+
+def test_a_query_that_is_too_long_is_refused(graph):
+    with pytest.raises(LimitError, match="limit of 1 MB"):
+        graph.query("ASK {} #" + "书" * 400_000)
 
 
 def test_a_worker_is_reused_and_replaced_if_it_dies(graph_folder):

@@ -1,0 +1,118 @@
+"""The pyoxigraph store in a snapshot's folder."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import pyoxigraph as ox
+
+from ontoshelf.batching import batches
+from ontoshelf.kg.layout import Layout
+from ontoshelf.kg.sparql import guard
+from ontoshelf.kg.sparql.messages import Request
+from ontoshelf.kg.store import Result, Store, Writer
+from ontoshelf.kg.vocabulary import BOOKS, GRAPHS, PREFIXES, PROLOGUE
+
+STORE = "store"
+BATCH = 50_000  # descriptions loaded at once; about half a million triples
+LOADERS = 2  # threads, each with a batch
+
+
+class EmbeddedStore(Store):
+    def __init__(self, folder: Path) -> None:
+        self._store = _read_only(folder)
+
+    def select(self, sparql: str) -> Iterator[dict[str, str]]:
+        rows = self._store.query(sparql, prefixes=PREFIXES, use_default_graph_as_union=True)
+        assert isinstance(rows, ox.QuerySolutions)
+        names = [variable.value for variable in rows.variables]
+        for row in rows:
+            yield {name: term.value for name, term in zip(names, row, strict=True) if term}
+
+    def query(self, request: Request) -> Result:
+        return self._store.query(request.text, prefixes=PREFIXES, **_dataset(request))
+
+    def dump(self, output: IO[bytes]) -> None:
+        self._store.dump(output, ox.RdfFormat.N_QUADS)
+
+
+class EmbeddedWriter(EmbeddedStore, Writer):
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / STORE
+        self._store = ox.Store(self._folder)
+        for graph in GRAPHS:
+            self._store.add_graph(ox.NamedNode(graph))
+
+    def load_file(self, path: Path, graph: str) -> None:
+        self._store.bulk_load(path=path, to_graph=ox.NamedNode(graph))
+
+    def load_turtle(self, descriptions: Iterable[str], graph: str) -> None:
+        """Rust loads one batch while Python describes the next."""
+        loads: deque[Future[None]] = deque()
+        number = 0
+        with ThreadPoolExecutor(LOADERS) as loaders:
+            for number, batch in enumerate(batches(descriptions, BATCH), 1):
+                if number > LOADERS:
+                    loads.popleft().result()
+                loads.append(loaders.submit(self._load, PROLOGUE + "".join(batch), graph))
+        for load in loads:
+            load.result()
+        if number > LOADERS:
+            self._store.optimize()  # each batch leaves files that every lookup would search
+
+    def update(self, sparql: str) -> None:
+        self._store.update(sparql, prefixes=PREFIXES)
+
+    def replace(self, graph: str, source: Path) -> None:
+        """Takes a graph from the store of another folder."""
+        node = ox.NamedNode(graph)
+        self._store.clear_graph(node)
+        self._store.bulk_extend(_read_only(source).quads_for_pattern(None, None, None, node))
+
+    def flush(self) -> None:
+        self._store.flush()
+
+    def close(self) -> None:
+        del self._store  # pyoxigraph's only way to close
+        for log in self._folder.glob("LOG*"):  # RocksDB's diary, which names this folder
+            log.unlink(missing_ok=True)
+
+    def _load(self, turtle: str, graph: str) -> None:
+        self._store.bulk_load(turtle, ox.RdfFormat.TURTLE, to_graph=ox.NamedNode(graph))
+
+
+@contextmanager
+def writing(
+    folder: Path, layout: Layout, subjects: Path | None, books: Path | None
+) -> Iterator[Writer]:
+    """The store's files never change, so it starts as hard links to those of an earlier one."""
+    if start := books or subjects:
+        _read_only(start).backup(folder / STORE)
+    writer = EmbeddedWriter(folder)
+    try:
+        if subjects and books and (earlier := Layout.of(books)):
+            for graph in GRAPHS:
+                if graph != BOOKS and layout.versions[graph] != earlier.versions[graph]:
+                    writer.replace(graph, subjects)
+        yield writer
+        writer.flush()
+    finally:
+        writer.close()
+
+
+def _read_only(folder: Path) -> ox.Store:
+    return ox.Store.read_only(str(folder / STORE))
+
+
+def _dataset(request: Request) -> dict[str, Any]:
+    """The protocol's graphs come first, then the query's, then the union of all."""
+    has_from = guard.check(request)
+    if not request.default_graphs + request.named_graphs:
+        return {"use_default_graph_as_union": not has_from}  # the union would override FROM
+    return {
+        "default_graph": [ox.NamedNode(iri) for iri in dict.fromkeys(request.default_graphs)],
+        "named_graphs": [ox.NamedNode(iri) for iri in dict.fromkeys(request.named_graphs)],
+    }

@@ -1,0 +1,1 @@
+"""The graph on a remote SPARQL server."""

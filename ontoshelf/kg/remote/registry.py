@@ -1,0 +1,47 @@
+"""The list, on the server, of one workspace's graphs.
+
+A graph is listed before its first triple is written, so that a killed build leaves nothing that
+cannot be found. It stops being `kept` before its first triple is dropped, so that a reader who
+finds it kept after a query knows that the answer was whole.
+"""
+
+from collections.abc import Iterable
+
+from ontoshelf.kg.layout import Layout
+from ontoshelf.kg.remote.endpoint import Endpoint
+
+_STATE = "<urn:ontoshelf:store#state>"
+
+
+class Registry:
+    def __init__(self, endpoint: Endpoint, owner: str) -> None:
+        self._endpoint = endpoint
+        self.iri = f"urn:ontoshelf:store:{owner}"
+
+    def names(self, layout: Layout) -> dict[str, str]:
+        """The server's name for each graph."""
+        return {graph: f"{self.iri}:{version}" for graph, version in layout.versions.items()}
+
+    def enter(self, names: Iterable[str]) -> None:
+        said = self._said(names, '"listed", "kept"')
+        self._endpoint.update(f"INSERT DATA {{ {said} }}")
+
+    def keeps(self, names: Iterable[str]) -> bool:
+        said = self._said(names, '"kept"')
+        return self._endpoint.ask(f"ASK {{ {said} }}")
+
+    def listed(self) -> set[str]:
+        rows = self._endpoint.select(
+            f'SELECT ?g {{ GRAPH <{self.iri}> {{ ?g {_STATE} "listed" }} }}'
+        )
+        return {row["g"].value for row in rows}
+
+    def drop(self, name: str) -> None:
+        kept, listed = self._said([name], '"kept"'), self._said([name], '"listed"')
+        self._endpoint.update(f"DELETE DATA {{ {kept} }}")
+        self._endpoint.update(f"DROP SILENT GRAPH <{name}>")
+        self._endpoint.update(f"DELETE DATA {{ {listed} }}")
+
+    def _said(self, names: Iterable[str], states: str) -> str:
+        triples = " ".join(f"<{name}> {_STATE} {states} ." for name in names)
+        return f"GRAPH <{self.iri}> {{ {triples} }}"

@@ -1,0 +1,91 @@
+"""A graph that is revised from the last one equals a graph that is written afresh."""
+
+import dataclasses
+import random
+
+import pytest
+
+from ontoshelf.catalog.book import Kind
+from ontoshelf.kg.build import write_books
+from ontoshelf.kg.graph import Graph
+from ontoshelf.kg.revising import Changes, Stock
+from ontoshelf.kg.settings import GraphSettings
+from ontoshelf.kg.storage import Storage
+from tests.kg import library
+from tests.kg.library import BASE, BOOKS, S, book, contents, quads
+
+
+def after(previous):
+    return Storage(previous.parent, GraphSettings(), previous)
+
+
+def held(folder):
+    return quads(Graph(folder, GraphSettings()), folder.parent)
+
+
+def test_only_what_changed_is_written_and_the_last_snapshot_is_untouched(graph_folder, tmp_path):
+    (first, _), (second, subjects), _, offer = BOOKS
+    books = [
+        (first, [S + "art"]),
+        (dataclasses.replace(second, title="深度学习（第二版）", classes=()), subjects),
+        offer,
+        (book(9, "offers", "新书"), [S + "dl"]),
+    ]
+    before, serving = contents(graph_folder), Graph(graph_folder, GraphSettings())
+    answer = quads(serving, tmp_path)
+    folder, subjects = tmp_path / "graph", graph_folder.parent / "subjects"
+    changes = write_books(folder, subjects, library.stocks(books), BASE, after(graph_folder))
+    assert changes == Changes(added=1, rewritten=1, reassigned=1, removed=1)
+    assert held(folder) == held(library.write(tmp_path / "afresh", books=books))
+    assert (contents(graph_folder), quads(serving, tmp_path)) == (before, answer)
+
+
+def test_books_under_the_same_key_are_not_read(graph_folder, tmp_path):
+    def unread():
+        pytest.fail("the holdings were read")
+        yield
+
+    subjects, stocks = graph_folder.parent / "subjects", library.stocks(BOOKS)
+    write_books(tmp_path / "one", subjects, stocks, BASE, after(graph_folder))
+    stocks = {Kind.HOLDINGS: Stock(stocks[Kind.HOLDINGS].key, unread()), Kind.OFFERS: Stock("", [])}
+    changes = write_books(tmp_path / "two", subjects, stocks, BASE, after(tmp_path / "one"))
+    assert changes == Changes(removed=1)
+    assert held(tmp_path / "two") == held(library.write(tmp_path / "afresh", books=BOOKS[:3]))
+
+
+def test_a_new_ontology_takes_the_place_of_the_old(graph_folder, tmp_path):
+    new = {"asserted": library.ASSERTED.replace("艺术", "美术"), "inferred": "", "pages": {}}
+    revised = library.write(tmp_path / "revised", storage=after(graph_folder), **new)
+    assert held(revised) == held(library.write(tmp_path / "afresh", **new)) != held(graph_folder)
+
+
+def test_a_new_base_leaves_no_book_under_the_old(graph_folder, tmp_path):
+    subjects, stocks = graph_folder.parent / "subjects", library.stocks(BOOKS)
+    write_books(tmp_path, subjects, stocks, "http://example.org/", after(graph_folder))
+    rows = Graph(tmp_path, GraphSettings()).select("SELECT ?b { ?b a schema:Book } ORDER BY ?b")
+    assert [row["b"] for row in rows] == [f"http://example.org/book/{id}" for id in (1, 2, 3, 4)]
+
+
+def test_a_run_of_random_changes(graph_folder, tmp_path):
+    """Ids even change their kind, as they may when an older record is put back."""
+    dice, previous = random.Random(1), graph_folder
+    for number in range(4):
+        books = [
+            (
+                book(id, dice.choice(["holdings", "offers"]), dice.choice("甲乙")),
+                dice.sample([S + "ai", S + "ml"], dice.randrange(3)),
+            )
+            for id in sorted(dice.sample(range(60), 45))
+        ]
+        folder, stocks = tmp_path / str(number), library.stocks(books)
+        write_books(folder, graph_folder.parent / "subjects", stocks, BASE, after(previous))
+        previous = folder
+    assert held(previous) == held(library.write(tmp_path / "afresh", books=books))
+
+
+def test_a_build_adds_only_the_new_list(demo):
+    (file := demo.folder / "new.csv").write_text("title\n潮汐发电\n", "utf-8")
+    demo.catalog.import_file("offers", file)
+    report = demo.build().stages[-1].report
+    assert (report["added"], report["rewritten"], report["removed"]) == (1, 0, 0)
+    assert b"true" in demo.graph.query('ASK { [] dcterms:title "潮汐发电" }').body
