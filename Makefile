@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/installed-dev
 
-.PHONY: demo test test-system test-packaging lint reference
+.PHONY: demo test test-system test-packaging soak lint reference
 
 demo: $(INSTALLED)
 	$(BIN)/ontoshelf demo
@@ -18,6 +18,12 @@ test-system: $(DEVELOPING)
 # Installs from a wheel and from git, each into a new environment.
 test-packaging: $(DEVELOPING)
 	$(BIN)/pytest -m packaging
+
+# Kills commands at random points while a service runs. It takes a few minutes.
+SEED ?= 1
+KILLS ?= 100
+soak: $(DEVELOPING)
+	$(BIN)/python -m tests.soak.soak --seed $(SEED) --kills $(KILLS)
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .

@@ -1,17 +1,37 @@
+import threading
+
 from ontoshelf import Workspace
+from tests.soak import served
 
 
-def answers(workspace):
-    draft = workspace.selection.draft(["储能技术", "湿地"], "500")
-    return workspace.recommender.recommend("图像分割"), draft.rows, workspace.graph.subjects()
+def test_a_workspace_backed_up_in_use_gives_the_same_answers(demo, demo_cli, tmp_path):
+    demo.selection.orders.commit()
+    books, stop, written = demo.catalog.ids("offers"), threading.Event(), []
 
+    def keep_writing():
+        while not stop.wait(0.02):
+            verdict = {"query": f"无关{len(written)}", "verdict": "relevant"}
+            written.append(service.request("POST", f"/api/books/{books[0]}/feedback", json=verdict))
 
-def test_a_restored_workspace_gives_the_same_answers(demo, tmp_path):
-    demo.feedback.give("图像分割", demo.catalog.ids("offers")[0], "relevant")
-    with Workspace(demo.backup(tmp_path / "备份" / "周一")) as restored:
-        assert restored.needs_build
-        restored.build()
-        assert answers(restored) == answers(demo)
+    with served.serving(demo.folder) as service:
+        demo.feedback.give("储能技术", books[1], "relevant")  # which is only in the log so far
+        (writer := threading.Thread(target=keep_writing)).start()
+        try:
+            demo_cli.json("backup", tmp_path / "备份" / "周一")
+        finally:
+            stop.set()
+            writer.join()
+        assert written and all(answer.ok for answer in written)
+        with Workspace(tmp_path / "备份" / "周一") as restored:
+            assert restored.needs_build
+            restored.build()
+            assert served.answers_of(restored) == service.answers()
+            kept = restored.feedback.all()
+            assert len(kept) > 1 and kept == demo.feedback.all()[: len(kept)]
+            drafts = (
+                each.selection.draft(["储能技术", "湿地"], "500") for each in (restored, demo)
+            )
+            assert next(drafts).rows == next(drafts).rows
 
 
 def test_a_backup_neither_waits_for_a_writer_nor_takes_its_unfinished_work(

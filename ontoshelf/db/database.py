@@ -17,6 +17,7 @@ from ontoshelf.progress import Progress
 Parameters = Sequence[Any] | Mapping[str, Any]
 PATIENCE = 1800.0  # seconds to wait for another writer: an import of ten million titles
 GLANCE = 0.1  # seconds that SQLite waits by itself, deaf to Ctrl+C
+QUIET = 2  # seconds of waiting before the user is told
 MOST_WAITING = 8  # threads, so that a service has some left for its readers
 _PRAGMAS = (
     "journal_mode = WAL",
@@ -142,7 +143,7 @@ class Database:
                 waited = time.monotonic() - started
                 if waited > self.patience or not failures.is_worth_waiting(error):
                     raise
-            if waited > 2 and not is_told:
+            if waited > QUIET and not is_told:
                 self._progress.note("Waiting for another command that is writing here.")
                 is_told = True
             time.sleep(GLANCE / 10)  # SQLite does not wait at all if this thread is also reading
@@ -169,5 +170,5 @@ def _lacks_room_to_open(path: Path) -> bool:
         with closing(sqlite3.connect(path, timeout=0)) as connection:
             connection.execute("PRAGMA user_version")
     except sqlite3.Error as error:
-        return failures.code(error) == sqlite3.SQLITE_IOERR_SHMSIZE
+        return failures.code(error) in failures.NO_ROOM_TO_OPEN
     return False

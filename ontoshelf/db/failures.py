@@ -6,8 +6,9 @@ from pathlib import Path
 from ontoshelf import disk
 from ontoshelf.errors import InputError, LockedError, OntoshelfError, StorageError
 
+NO_ROOM_TO_OPEN = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
 # A quota, or a limit on a file's size, fails a write without saying that the disk is full.
-NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
+NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, *NO_ROOM_TO_OPEN)
 
 
 def code(error: sqlite3.Error) -> int:

@@ -1,0 +1,153 @@
+"""Kills commands at random points while a service runs: `make soak SEED=1 KILLS=100`.
+
+Each command first runs undisturbed in a copy of the workspace. After every kill, each part of the
+workspace must be as it was or as it is in that copy. Run again, the command must end like the copy.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from difflib import unified_diff
+from itertools import islice
+from pathlib import Path
+from pprint import pformat
+from unittest import mock
+
+from ontoshelf import Workspace
+from ontoshelf.demo import job
+from tests.soak import material, served, state, victim
+
+COUNTED = ("import", "crawl", "build", "commit")  # `select --out` and `backup` are killed besides
+IN_A_ROW = 5  # kills before a command may finish, so that recovering is killed too
+
+
+class Soak(ExitStack):
+    def __init__(self, folder, scratch, seed, drifting=True):
+        super().__init__()
+        self.tally = Counter()
+        self._folder, self._scratch, self._chance = folder, scratch, random.Random(seed)
+        self._drifting = drifting  # half of the kills then come between steps, and a few too late
+        self._temporary = scratch / "temporary"
+        self._temporary.mkdir()
+
+    def __enter__(self):
+        self.enter_context(mock.patch.dict(os.environ, TMPDIR=str(self._temporary)))
+        self._site = self.enter_context(material.site())
+        self._service = self.enter_context(served.serving(self._folder))
+        return self
+
+    def landed(self, *names):
+        return sum(self.tally[name, "landed"] for name in names)
+
+    def commands(self):
+        """A round of a library's work. WORKSPACE stands for the folder that it runs in."""
+        chance, section = self._chance, f"s{self._chance.randrange(10**6)}"
+        kind, rows = chance.choice([("offers", 400), ("offers", 400), ("holdings", 100)])
+        books = material.write_list(self._scratch / f"{section}.csv", chance, rows)
+        replace = ["--replace", "--vendor", "书商"] if kind == "offers" else []
+        seed, order = f"{self._site.url}/{section}/1", f"WORKSPACE/{state.ORDER}"
+        subjects = [word for query in job.QUERIES for word in ("--subject", query)]
+        return {
+            "import": ["import", kind, str(books), *replace],
+            "crawl": ["crawl", "--topic", section, "--seed", seed, "--keep-all", "--delay", "0"],
+            "build": ["build"],
+            "select": ["select", *subjects, "--budget", "200", "--out", order],
+            "commit": ["orders", "commit", order],
+            "backup": ["backup", f"WORKSPACE/{state.BACKUP}"],
+        }
+
+    def attack(self, name, words, kills):
+        before, said_before = state.read(self._folder), self._service.answers()
+        whole, after, said_after = self._undisturbed(words)
+        assert after != before, f"{name} had nothing to do"
+        with self._service.being_asked() as heard:
+            self._kill_then_finish(name, words, kills, whole, before, after)
+        self._compare(state.read(self._folder), [after], f"{name}, run again")
+        state.require_tidy(self._folder, self._temporary)
+        self._check_service(name, heard, said_before, said_after)
+        shutil.rmtree(self._folder / state.BACKUP, ignore_errors=True)
+
+    def _undisturbed(self, words):
+        copy = state.duplicate(self._folder, self._scratch / "undisturbed")
+        whole = _run(copy, words)
+        assert whole.status == 0, whole.errors
+        with Workspace(copy) as workspace:
+            return whole, state.read(copy), served.answers_of(workspace)
+
+    def _kill_then_finish(self, name, words, kills, whole, before, after):
+        now, steps = before, whole.steps
+        while kills and (now != after or name not in ("commit", "backup")):
+            kills, step = kills - 1, self._chance.randint(1, steps)
+            drift = self._chance.choice([0, self._chance.uniform(0, whole.seconds / whole.steps)])
+            self._site.requested.clear()
+            ending = _run(self._folder, words, step, drift * self._drifting)
+            self.tally[name, "aimed"] += 1
+            if not ending.was_cut_short:
+                return
+            earlier, now = now, state.read(self._folder)
+            self._check_remains(earlier, now, after, f"{name}, killed {ending.place}")
+            outcome = "undone" if now == before else "done" if now == after else "partly done"
+            self.tally.update([(name, "landed"), (name, outcome)])
+            if now == after:
+                break
+            if name == "crawl":  # it goes on from where it was
+                steps = max(1, whole.steps * len(after["pages"] - now["pages"]) // material.PAGES)
+        ending = _run(self._folder, words)
+        # Neither may happen twice.
+        is_refused = now == after and name in ("commit", "backup")
+        assert ending.status == is_refused and "Traceback" not in ending.errors, ending.errors
+
+    def _check_remains(self, earlier, now, after, when):
+        assert earlier["pages"] <= now["pages"] <= after["pages"], f"{when}: pages are lost or cut"
+        again = {url for url, _, _ in earlier["pages"]} & set(self._site.requested)
+        assert not again, f"{when}: fetched again: {again}"
+        self._compare(now | {"pages": after["pages"]}, [earlier, after], when)
+
+    def _compare(self, found, allowed, when):
+        wrong = [part for part in found if found[part] not in (each[part] for each in allowed)]
+        assert not wrong, f"{when}: wrong in {wrong}: {_difference(found, allowed[-1], wrong[0])}"
+
+    def _check_service(self, name, heard, before, after):
+        for question, answer in heard:
+            assert not isinstance(answer, Exception), f"during {name}: {answer}"
+            if name == "build":
+                self._compare({question: answer}, [before, after], "the service, during a build")
+        self.tally[name, "requests"] += len(heard)
+        del after["orders"]  # which tell the time
+        self._compare({q: self._service.answer(q) for q in after}, [after], f"the service, {name}")
+
+
+def _difference(found, expected, part):
+    one, other = (pformat(each[part]).splitlines() for each in (found, expected))
+    return "\n".join(islice(unified_diff(other, one, n=0), 30))
+
+
+def _run(folder, words, *kill):
+    return victim.run(folder, [word.replace("WORKSPACE", str(folder)) for word in words], *kill)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--kills", type=int, default=100)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        with Workspace.create(Path(scratch, "library")) as workspace:
+            job.run(workspace)
+        with Soak(workspace.folder, Path(scratch), options.seed) as soak:
+            while soak.landed(*COUNTED) < options.kills:
+                for name, words in soak.commands().items():
+                    soak.attack(name, words, IN_A_ROW if name in COUNTED else 1)
+                print(f"{soak.landed(*COUNTED)} kills", flush=True)
+    columns = ("aimed", "landed", "undone", "partly done", "done", "requests")
+    print(" " * 8, *(f"{column:>12}" for column in columns))
+    for name in (*COUNTED, "select", "backup"):
+        print(f"{name:8}", *(f"{soak.tally[name, column]:12}" for column in columns))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""What a workspace holds, in a form that two of them can be compared by."""
+
+import dataclasses
+import hashlib
+import shutil
+
+from ontoshelf import Workspace
+from ontoshelf.errors import NotReadyError
+from ontoshelf.pipeline.snapshots import KEPT
+from ontoshelf.text.table import sheets
+
+ORDER, BACKUP = "order.xlsx", "backup"
+EXPECTED = {"ontoshelf.toml", "crawl.lock", "snapshots", "jobs", ORDER, BACKUP}
+EXPECTED |= {"ontoshelf.db", "ontoshelf.db-wal", "ontoshelf.db-shm"}
+
+
+def read(folder):
+    """Each part changes at one stroke, but for the pages, which come one by one."""
+    with Workspace(folder) as workspace:
+        require_sound(workspace)
+        return {
+            "books": _books(workspace),
+            "pages": _pages(workspace),
+            "snapshot": _files(workspace.snapshots.latest()),
+            "draft": _draft(workspace),
+            "order file": _order_file(folder / ORDER),
+            "backup": _backup(folder / BACKUP),
+        }
+
+
+def require_sound(workspace):
+    assert workspace.db.value("PRAGMA integrity_check") == "ok"
+    assert workspace.db.execute("PRAGMA foreign_key_check").fetchall() == []
+
+
+def require_tidy(folder, temporary):
+    snapshots = {path.name for path in (folder / "snapshots").iterdir()}
+    numbered = set(filter(str.isdecimal, snapshots))
+    litter = {path.name for path in folder.iterdir()} - EXPECTED
+    litter |= snapshots - numbered - {"current", "build.lock"}
+    litter |= {path.name for path in temporary.iterdir()} - {"jieba.cache"}
+    assert not litter, f"left behind: {litter}"
+    assert len(numbered) <= KEPT, f"old snapshots stay: {numbered}"
+
+
+def duplicate(folder, copy):
+    shutil.rmtree(copy, ignore_errors=True)
+    with Workspace(folder) as workspace:
+        workspace.backup(copy)
+    shutil.copytree(folder / "snapshots", copy / "snapshots")
+    if (folder / ORDER).exists():
+        shutil.copy(folder / ORDER, copy)
+    return copy
+
+
+def _books(workspace):
+    catalog = workspace.catalog
+    held = [list(catalog.books(kind)) for kind in ("holdings", "offers")]
+    # An order's lines get random ids.
+    ordered = [dataclasses.replace(book, source_id="") for book in catalog.books("orders")]
+    return held, ordered, [(batch.kind, batch.name, batch.books) for batch in catalog.batches.all()]
+
+
+def _pages(workspace):
+    return set(map(tuple, workspace.db.execute("SELECT url, title, text FROM live_pages")))
+
+
+def _files(snapshot):
+    """The index and the ontology, byte for byte. The store's files differ by chance."""
+    files = (path for part in ("index", "ontology") for path in (snapshot / part).rglob("*.*"))
+    return {str(path.relative_to(snapshot)): _digest(path) for path in files}
+
+
+def _digest(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _draft(workspace):
+    try:
+        return workspace.selection.latest()
+    except NotReadyError:
+        return None
+
+
+def _order_file(path):
+    return [list(sheet.rows) for sheet in sheets(path)] if path.exists() else None
+
+
+def _backup(folder):
+    if not folder.exists():
+        return None
+    with Workspace(folder) as copy:
+        require_sound(copy)
+        return _books(copy), _pages(copy), (folder / "ontoshelf.toml").read_bytes()
