@@ -30,8 +30,8 @@ class Exclusions:
         currency = terms.currency_of(profile, self._catalog.books(Kind.OFFERS))
         basis = profile.exclude, currency, year
         broken = derived.rows(self._db, "excluded", repr(basis), partial(self._screen, *basis))
-        cheaper = self._catalog.duplicates.cheaper()
-        barred = (cheaper[key] for key, bars_all in broken if bars_all and key in cheaper)
+        dearer = self._catalog.duplicates.dearer_as_listed()
+        barred = (dearer[key] for key, bars_all in broken if bars_all and key in dearer)
         return frozenset([*(key for key, _ in broken), *barred])
 
     def _screen(

@@ -25,6 +25,21 @@ def test_a_number_is_within_each_of_its_ancestors(number):
     assert all(number in Range.parse(each) for each in above)
 
 
+@seeded
+@given(st.text("TPFIti0129１. -/()[]=:+", max_size=14))
+def test_the_stem_of_any_text_is_its_own_stem(text):
+    assert stem(stem(text)) == stem(text)
+
+
+@seeded
+@given(st.lists(stems, min_size=3, max_size=3).map(sorted))
+def test_a_range_holds_what_is_shelved_between_its_ends(numbers):
+    first, middle, last = numbers
+    span = Range.parse(f"{first}-{last}")
+    assert all(number in span for number in numbers) and Range.parse(str(span)) == span
+    assert (first in Range.parse(f"{middle}-{last}")) == (first == middle)
+
+
 @pytest.mark.parametrize("number", ["005.133", "QA76.73", "PR6045", "文学", ""])
 def test_other_schemes_have_no_stem(number):
     assert stem(number) == ""

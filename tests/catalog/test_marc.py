@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ontoshelf.catalog import isbn
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.marc import export
 from ontoshelf.catalog.readers import formats
@@ -116,7 +117,7 @@ books = st.builds(
     audience=words,
     vendor=words,
     fund=words,
-    isbn=st.just("9787020024759"),
+    isbn=st.integers(1, 999_999).map("978702{:06}".format).map(lambda n: n + isbn.check_digit(n)),
     year=st.integers(1900, 2030),
     pages=st.integers(1, 999),
     height=st.integers(10, 40),
@@ -124,7 +125,7 @@ books = st.builds(
     copies=st.integers(1, 9),
     price=st.integers(1, 10**6).map(lambda cents: Decimal(cents).scaleb(-2)),
     currency=st.just("CNY"),
-    discount=st.just(Decimal("0.75")),
+    discount=st.integers(1, 100).map(lambda share: Decimal(share) / 100),
     language=st.sampled_from(["zh", "en"]),
     classes=st.just(("TP311.5-43", "F49")),
     subjects=st.tuples(words),

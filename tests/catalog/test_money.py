@@ -1,3 +1,4 @@
+import contextlib
 from decimal import Decimal
 from fractions import Fraction
 
@@ -94,6 +95,28 @@ def test_currency(text, code):
 def test_a_line_is_rounded_once_half_up(price, copies, share):
     exact = Fraction(price) * copies * Fraction(share) * 100
     assert money.net(price, copies, share) * 100 == int(exact + Fraction(1, 2))
+
+
+@seeded
+@given(st.text("0123456789.,' -+eE%¥$万千k折元()全册off５²", max_size=25))
+def test_any_text_is_a_sum_in_cents_or_is_refused(text):
+    with contextlib.suppress(InputError):
+        found = money.amount(text)
+        assert found is None or (found >= 0 and found.as_tuple().exponent == -2)
+    with contextlib.suppress(InputError):
+        assert 0 < money.discount(text) <= 1
+
+
+@seeded
+@given(st.lists(st.tuples(prices, st.integers(1, 50), shares, st.sampled_from(["CNY", "USD"]))))
+def test_totals_are_the_sums_of_one_currencys_lines(lines):
+    books = [Book(title="", price=p, copies=n, discount=d, currency=c) for p, n, d, c in lines]
+    totals = money.totals(books)
+    assert [total.currency for total in totals] == sorted({line[3] for line in lines})
+    for total in totals:
+        own = [line[:3] for line in lines if line[3] == total.currency]
+        assert total.list_total == sum(price * copies for price, copies, _ in own)
+        assert total.net_total == sum(money.net(*line) for line in own) <= total.list_total
 
 
 def test_totals():

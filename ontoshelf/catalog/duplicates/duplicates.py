@@ -25,12 +25,12 @@ class _Standings:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self.unavailable = frozenset(row[0] for row in rows if row[1] or row[2])
-        self.cheaper: dict[int, int] = {row[0]: row[2] for row in rows if row[2]}
+        self.dearer: dict[int, int] = {row[0]: row[2] for row in rows if row[2]}
 
     @staticmethod
-    def rows(result: Check, cheaper: Mapping[int, int]) -> Rows:
+    def rows(result: Check, dearer: Mapping[int, int]) -> Rows:
         matches = {key: [m.relation, m.other, m.missing] for key, m in result.matches.items()}
-        columns = (cheaper, matches, result.twins, result.works, result.sets, result.rulings)
+        columns = (dearer, matches, result.twins, result.works, result.sets, result.rulings)
         owned = result.owned()
         return [
             [key, key in owned, *(column.get(key) for column in columns)]
@@ -66,12 +66,12 @@ class Duplicates:
         """The same object, until a book or a ruling changes."""
         return self._standings().unavailable
 
-    def cheaper(self) -> Mapping[int, int]:
+    def dearer_as_listed(self) -> Mapping[int, int]:
         """For each offer that another undercuts on the vendors' own terms, that other."""
-        return self._standings().cheaper
+        return self._standings().dearer
 
     def dearer(self, discount: Decimal | None, currency: str) -> dict[int, int]:
-        """As `cheaper`, in this currency. `discount` serves where none is stated."""
+        """As `dearer_as_listed`, in this currency. `discount` serves where none is stated."""
         twins = self.check().twins
         return _undercut(twins, store.get(self._db, twins).values(), discount, currency)
 
@@ -110,8 +110,8 @@ class Duplicates:
         for book in store.get(db, maybe).values():
             if (ruled := rulings.get(mark(book))) is not None:
                 result.rulings[book.id] = IS_DUPLICATE in ruled
-        cheaper = _undercut(result.twins, store.get(db, result.twins).values(), None, money.HOME)
-        return offers, _Standings.rows(result, cheaper)
+        dearer = _undercut(result.twins, store.get(db, result.twins).values(), None, money.HOME)
+        return offers, _Standings.rows(result, dearer)
 
 
 def _undercut(
