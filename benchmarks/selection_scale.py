@@ -79,8 +79,7 @@ def main(data, folder):
         if not workspace.catalog.count("offers"):
             fill(workspace, data)
         for name, subjects in (("four subjects", SUBJECTS), ("no subject", [])):
-            with workspace.db.transaction():
-                workspace.db.touch("rulings")  # so that the check for duplicates runs again
+            workspace.db.execute("DELETE FROM derived")  # so that the offers are checked afresh
             plan = timed(f"select, {name}", workspace, "select", *subjects, "--budget", "100000")
             print(plan["counts"], plan["net_total"])
 

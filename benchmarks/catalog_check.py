@@ -1,0 +1,50 @@
+"""What a recommendation waits for: the duplicates and the excluded offers, after each change.
+
+    python benchmarks/catalog_check.py WORKSPACE LIST
+
+WORKSPACE is copied, and LIST imported into the copy: scale.py leaves a large one of each. Every
+step opens the workspace anew, as a command does.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from ontoshelf import Workspace
+
+
+def timed(work):
+    start, cpu = time.perf_counter(), time.process_time()
+    work()
+    return f"{time.perf_counter() - start:.2f} s ({time.process_time() - cpu:.2f} s of CPU)"
+
+
+def step(name, folder, change):
+    with Workspace(folder) as workspace:
+        catalog, selection = workspace.catalog, workspace.selection
+        times = (
+            timed(lambda: change(workspace)),
+            timed(lambda: (catalog.unavailable(), selection.excluded())),
+        )
+    print(f"| {name} | {' | '.join(times)} |", flush=True)
+
+
+def main(original, listed):
+    changes = {
+        "From scratch": lambda w: w.db.execute("DELETE FROM derived"),
+        "No change": lambda w: None,
+        "A new list": lambda w: w.catalog.import_file("offers", listed),
+        "A ruling": lambda w: w.catalog.duplicates.overrule(w.catalog.ids("offers")[-1], True),
+        "Undoing the list": lambda w: w.catalog.batches.remove(w.catalog.batches.all()[-1].id),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        with Workspace(original) as workspace:
+            folder = workspace.backup(Path(scratch) / "copy")
+        print("| Change | It takes | The check takes |\n|---|---|---|")
+        for name, change in changes.items():
+            step(name, folder, change)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
