@@ -11,6 +11,19 @@ from ontoshelf.errors import InputError
 
 LARGEST_ID = 2**53 - 1
 Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
+# What a form can get wrong, by pydantic's name for it, in words that the workbench can translate.
+_FAULTS = {
+    "missing": "must be filled in",
+    "int_parsing": "must be a whole number",
+    "float_parsing": "must be a number",
+    "finite_number": "must be a number",
+    "greater_than": "must be above {gt:.15g}",
+    "greater_than_equal": "must be at least {ge:.15g}",
+    "less_than_equal": "must be at most {le:.15g}",
+    "string_too_long": "must have at most {max_length} characters",
+    "literal_error": "must be one of {expected}",
+    "enum": "must be one of {expected}",
+}
 
 
 class Values(BaseModel):
@@ -55,4 +68,6 @@ def _plain_errors() -> Iterator[None]:
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"])) or "The body"
-        raise InputError(f"{name}: {first['msg'].rstrip('.')}.") from None
+        wording = _FAULTS.get(first["type"])
+        fault = wording.format(**first.get("ctx", {})) if wording else first["msg"].rstrip(".")
+        raise InputError(f"{name}: {fault}.") from None

@@ -27,5 +27,6 @@ def _plain(status: int) -> str | None:
     return {
         401: _("You are not signed in. Sign in, and try again."),
         404: _("There is no page at this address."),
+        405: _("This address is only for a form. Go back, and use its button."),
         500: _("Something went wrong. The service's log has the details."),
     }.get(status)

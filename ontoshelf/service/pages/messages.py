@@ -32,7 +32,9 @@ def _by(catalogue: str, sentence: str) -> str:
 
 
 def _values(catalogue: str, found: dict[str, str]) -> dict[str, str]:
-    """{cause} is a message itself, and {field} names a book's field. The rest is users' text."""
+    """{cause} is a message, {field} a book's field and {control} a form's. The rest is users'."""
+    if "control" in found:
+        found["control"] = label("control", found["control"])
     if "cause" in found:
         found["cause"] = _cause(catalogue, found["cause"])
     if "field" in found:
@@ -55,5 +57,9 @@ def _patterns(catalogue: str) -> list[tuple[re.Pattern[str], str]]:
 
 def _compiled(key: str) -> re.Pattern[str]:
     parts = PLACEHOLDER.split(key)
-    pieces = (f"(?P<{part}>.+?)" if at % 2 else re.escape(part) for at, part in enumerate(parts))
+    pieces = (_group(part) if at % 2 else re.escape(part) for at, part in enumerate(parts))
     return re.compile("".join(pieces), re.S)
+
+
+def _group(name: str) -> str:
+    return f"(?P<{name}>{'[a-z_]+' if name == 'control' else '.+?'})"

@@ -26,7 +26,7 @@ def test_blank_parameters_are_absent_and_a_form_does_as_well(client):
 @pytest.mark.parametrize(
     ("path", "status", "detail"),
     [
-        ("/api/recommend", 400, "q: Field required."),
+        ("/api/recommend", 400, "q: must be filled in."),
         ("/api/recommend?q=a&limit=1001", 400, "limit: "),
         ("/api/recommend?q=a&max_price=nan", 400, "max_price: "),
         ("/api/books/999999", 404, "There is no book 999999."),

@@ -8,6 +8,7 @@ import ontoshelf
 from ontoshelf.errors import InputError
 from ontoshelf.service.pages.language import catalogue
 from ontoshelf.service.pages.messages import PLACEHOLDER, reworded
+from tests.service.visitor import Page
 
 
 @pytest.fixture
@@ -71,6 +72,32 @@ def test_full_width_punctuation_in_a_query_is_explained_in_chinese(say, demo):
     assert said.endswith("'“' 不是 SPARQL 的标点。请改用半角字符。")
 
 
+@pytest.mark.parametrize(
+    ("path", "form", "said"),
+    [
+        ("/selection/rows/1", {"copies": "两本"}, "：应为整数。"),
+        ("/selection/rows/1", {"copies": "1001"}, "：不能大于 1000。"),
+        ("/selection/rows/1", {}, "：必须填写。"),
+        ("/profiles/x", {"max_age": "-1"}, "：应在 0 至 10000 之间，不能是 -1。"),
+        ("/profiles/x", {"max_price": "贵"}, "不是金额。"),
+        ("/crawls", {"topic": "湿地", "threshold": "0"}, "：应大于 0。"),
+        ("/orders", {"name": "长" * 101}, "：不能超过 100 个字符。"),
+        ("/review/decisions/9/undo", {}, "没有编号为 9 的决定。"),
+        ("/gaps", {}, "请返回上一页，使用页面上的按钮。"),
+    ],
+)
+def test_a_mistake_in_a_form_is_told_wholly_in_chinese(empty, path, form, said):
+    [told] = Page(empty, empty.post(path, data=form)).texts("#problem")
+    assert told.endswith(said)
+    assert not re.search("[a-z]{2}", told)
+
+
+def test_a_query_past_its_limit_is_told_in_chinese(visit, demo):
+    client = visit(demo, "[graph]\nquery_rows = 1")
+    answer = client.post("/query", data={"query": "SELECT * { ?s ?p ?o }"})
+    assert Page(client, answer).text(".problem").startswith("查询结果超过了 1 条的上限。请用")
+
+
 def test_an_unknown_sentence_is_kept(say):
     assert say("The disk is full. Swap the two.", "zh") == "The disk is full. 请对调两者。"
 
@@ -90,7 +117,7 @@ def test_no_pattern_has_outlived_its_message(name):
 def _longest_piece(pattern):
     return (
         max(re.split(r"\{\w+\}", pattern), key=len)
-        .strip(" .")
+        .strip(" .:")
         .removeprefix("is ")
         .removeprefix("has ")
     )
