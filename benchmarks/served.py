@@ -25,7 +25,7 @@ ONTOSHELF = (sys.executable, "-m", "ontoshelf")
 
 @contextmanager
 def copy_of(folder):
-    """Snapshots never change, so they are linked. The copy can crawl nothing but loopback."""
+    """Snapshots never change, so they are linked. The copy reaches no site and no cluster."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         copy = Path(scratch, "workspace")
         link_tree(folder / "snapshots", copy / "snapshots")
@@ -60,6 +60,9 @@ def _copy_record(source, target):
 
 def _copy_settings(source, target):
     settings = tomlkit.parse(source.read_text("utf-8-sig") if source.exists() else "")
+    if settings.get("graph", {}).get("endpoint"):
+        sys.exit("A copy would write to the SPARQL server that [graph] names. Use an embedded one.")
+    settings.pop("workers", None)
     settings.setdefault("crawl", {})["private_networks"] = ["127.0.0.1/32"]
     target.write_text(tomlkit.dumps(settings), "utf-8")
 

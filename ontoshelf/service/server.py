@@ -10,10 +10,13 @@ from waitress.server import create_server
 from ontoshelf import limits
 from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.errors import InputError
+from ontoshelf.kg.settings import GraphSettings
+from ontoshelf.kg.sparql.sandbox import WAITING
 from ontoshelf.service.app import create_app
+from ontoshelf.settings import Settings
 from ontoshelf.workspace import Workspace
 
-THREADS = 16  # at most six wait on SPARQL workers, so some are always free
+FREE_THREADS = 16  # beside those that SPARQL queries may hold, running or waiting their turn
 
 
 def serve(workspace: Workspace, host: str = "127.0.0.1", port: int = 8000) -> None:
@@ -26,7 +29,7 @@ def serve(workspace: Workspace, host: str = "127.0.0.1", port: int = 8000) -> No
                 "Anyone on the network could change this workspace, for it has no account. "
                 "Run `ontoshelf accounts add NAME` first."
             )
-        server = _listen(app, served.settings[ServiceSettings], host, port)
+        server = _listen(app, served.settings, host, port)
         with closing(app.extensions["jobs"]), app.extensions["follower"].watching():
             workspace.progress.finish()
             name = f"[{host}]" if ":" in host else host
@@ -34,10 +37,11 @@ def serve(workspace: Workspace, host: str = "127.0.0.1", port: int = 8000) -> No
             server.run()
 
 
-def _listen(app: Flask, settings: ServiceSettings, host: str, port: int) -> Any:
+def _listen(app: Flask, tables: Settings, host: str, port: int) -> Any:
+    settings = tables[ServiceSettings]
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
     options: dict[str, Any] = {
-        "threads": THREADS,
+        "threads": FREE_THREADS + tables[GraphSettings].query_workers + WAITING,
         "clear_untrusted_proxy_headers": False,  # they are never believed, but they ask a sign-in
         "max_request_body_size": settings.upload_megabytes * limits.MB + limits.REQUEST,
         "max_request_header_size": limits.REQUEST_HEAD,

@@ -37,7 +37,8 @@ def test_an_error_reply_is_a_failure_and_no_time(demo):
     assert "| health |  |  | failed" not in done.stdout and "| health |" in done.stdout
 
 
-def test_no_request_of_32_clients_fails_while_snapshots_are_switched(demo_folder):
-    done = run("clients.py", demo_folder, "--switches", "1", "--quiet", "1", "--pause", "0.5")
+def test_no_request_of_32_clients_fails_while_snapshots_are_switched(demo):
+    (demo.folder / "ontoshelf.toml").write_text("[graph]\nquery_workers = 1\n")  # so some wait
+    done = run("clients.py", demo.folder, "--switches", "1", "--quiet", "1", "--pause", "0.5")
     assert done.returncode == 0, done.stderr
     assert "After switching to 000002" in done.stdout
