@@ -145,19 +145,21 @@ class Batches:
 
     def _forget(self, kind: Kind) -> int:
         """After records are deleted, each book falls back on its latest one, or goes."""
-        db, names = self._db, {"kind": kind}
+        db = self._db
         db.execute("DELETE FROM batches WHERE id NOT IN (SELECT batch FROM records)")
-        orphans = "FROM books WHERE kind = :kind AND record NOT IN (SELECT id FROM records)"
+        sql = "SELECT id FROM books WHERE kind = ? AND record NOT IN (SELECT id FROM records)"
+        names = {"kind": kind, "ids": store.id_list(key for (key,) in db.execute(sql, (kind,)))}
+        orphans = "FROM books WHERE id IN (SELECT value FROM json_each(:ids))"
         if not changes.note(db, f"SELECT id, keys {orphans}", names):
             return 0
-        fallen_back = db.execute(
+        db.execute(
             f"""UPDATE books SET record = latest.id, keys = latest.keys
             FROM (SELECT identity, max(id) AS id, keys FROM records
                 WHERE batch IN (SELECT id FROM batches WHERE kind = :kind)
                 AND identity IN (SELECT identity {orphans}) GROUP BY identity) latest
-            WHERE latest.identity = books.identity RETURNING books.id""",
+            WHERE latest.identity = books.identity""",
             names,
         )
-        ids = store.id_list(key for (key,) in fallen_back)
-        changes.note(db, f"SELECT id, keys FROM books b WHERE {store.AMONG}", (ids,))
-        return db.execute(f"DELETE {orphans}", names).rowcount
+        gone = db.execute(f"DELETE {orphans} AND record NOT IN (SELECT id FROM records)", names)
+        changes.note(db, f"SELECT id, keys {orphans}", names)  # under the keys that they now have
+        return gone.rowcount
