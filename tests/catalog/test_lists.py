@@ -125,3 +125,9 @@ def test_a_preview_stores_nothing_and_offers_unknown_headings_to_map(catalog, fi
     ]
     mapped = catalog.preview("offers", path, columns={"品种": "title"})
     assert (unknown.books, mapped.books[0].title, catalog.count("offers")) == ((), "围城", 0)
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#DIV/0!", "#NAME?", "#####"])
+def test_a_spreadsheets_error_in_place_of_a_price_is_reported(load, error):
+    [problem] = load("offers", {"title": "围城", "price": error}).problems
+    assert (problem.row, problem.field, problem.rejected) == (2, "price", False)

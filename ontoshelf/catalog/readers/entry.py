@@ -108,6 +108,8 @@ def _isbns(text: str) -> dict[str, Any]:
 
 @_remembered
 def _price(text: str) -> dict[str, Any]:
+    if re.fullmatch(r"#[A-Z/0]+[!?]|##+", text):  # #REF!, or a column too narrow when it was saved
+        raise InputError(f"{text} is not one sum of money. Write it as 58.00.")
     found = {
         "price": money.amount(text) or None,  # lists write 0 where they have no price
         "currency": money.currency(text),
