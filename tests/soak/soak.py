@@ -135,14 +135,16 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kills", type=int, default=100)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        with Workspace.create(Path(scratch, "library")) as workspace:
-            job.run(workspace)
-        with Soak(workspace.folder, Path(scratch), options.seed) as soak:
-            while soak.landed(*COUNTED) < options.kills:
-                for name, words in soak.commands().items():
-                    soak.attack(name, words, IN_A_ROW if name in COUNTED else 1)
-                print(f"{soak.landed(*COUNTED)} kills", flush=True)
+    scratch = Path(tempfile.mkdtemp(prefix="soak-"))
+    print(f"Working in {scratch}, which stays if a check fails.")
+    with Workspace.create(scratch / "library") as workspace:
+        job.run(workspace)
+    with Soak(workspace.folder, scratch, options.seed) as soak:
+        while soak.landed(*COUNTED) < options.kills:
+            for name, words in soak.commands().items():
+                soak.attack(name, words, IN_A_ROW if name in COUNTED else 1)
+            print(f"{soak.landed(*COUNTED)} kills", flush=True)
+    shutil.rmtree(scratch)
     columns = ("aimed", "landed", "undone", "partly done", "done", "requests")
     print(" " * 8, *(f"{column:>12}" for column in columns))
     for name in (*COUNTED, "select", "backup"):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import json
 import shutil
 
 from ontoshelf import Workspace
@@ -72,7 +73,11 @@ def _files(snapshot):
 
 
 def _digest(path):
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    content = path.read_bytes()
+    if path.name == "ontology.json":  # it lists first the subjects that any build has issued
+        saved = json.loads(content)
+        content = repr(saved | {"subjects": sorted(saved["subjects"])}).encode()
+    return hashlib.sha256(content).hexdigest()
 
 
 def _draft(workspace):

@@ -10,6 +10,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,7 @@ import psutil
 
 ROOT = Path(__file__).parents[2]
 CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "subprocess.Popen"}
-RUN = 50  # like steps in a row count as one, or the rows of an import would draw every kill
+FEW = 10  # of a kind of step, all count; then one in so many, or rows would draw every kill
 GRACE = 20  # seconds for children to notice that their parent has gone
 
 
@@ -83,7 +84,7 @@ class _Steps:
 
     def __init__(self, channel, kill_at, waits):
         self._channel, self._kill_at, self._waits = channel, kill_at, waits
-        self._count, self._last, self._repeats, self._started = 0, "", 0, None
+        self._count, self._seen, self._started = 0, Counter(), None
 
     def on_statement(self, sql):
         if self._count or not sql.startswith("PRAGMA"):
@@ -99,9 +100,9 @@ class _Steps:
         self._say(f"done {self._count} {time.monotonic() - (self._started or time.monotonic())}")
 
     def _step(self, kind, detail=""):
-        self._repeats = self._repeats + 1 if kind == self._last and kind != "os.rename" else 0
-        self._last, self._started = kind, self._started or time.monotonic()
-        if self._repeats % RUN == 0:
+        self._seen[kind] += 1
+        self._started = self._started or time.monotonic()
+        if self._seen[kind] <= FEW or self._seen[kind] % FEW == 0:
             self._count += 1
             if self._count == self._kill_at:
                 self._say(f"at step {self._count}, {kind} {detail}")
