@@ -2,9 +2,9 @@ import click
 
 from ontoshelf.cli.app import app, in_workspace
 from ontoshelf.cli.output import Reply, Table
+from ontoshelf.cli.recommend import book_argument
+from ontoshelf.cli.review import by_option
 from ontoshelf.workspace import Workspace
-
-BOOK = click.IntRange(1, 2**53)
 
 
 @app.group()
@@ -14,7 +14,7 @@ def feedback() -> None:
 
 @feedback.command()
 @click.argument("query")
-@click.argument("book", type=BOOK)
+@book_argument
 @click.argument("verdict", type=click.Choice(["relevant", "irrelevant", "ordered"]))
 @in_workspace
 def give(workspace: Workspace, query: str, book: int, verdict: str) -> Reply:
@@ -25,7 +25,7 @@ def give(workspace: Workspace, query: str, book: int, verdict: str) -> Reply:
 
 @feedback.command()
 @click.argument("query")
-@click.argument("book", type=BOOK)
+@book_argument
 @in_workspace
 def withdraw(workspace: Workspace, query: str, book: int) -> Reply:
     """Take a verdict back."""
@@ -56,7 +56,7 @@ def proposals(workspace: Workspace) -> Reply:
 
 @feedback.command()
 @click.argument("query")
-@click.option("--by", help="Who decides; by default, the system's user.")
+@by_option
 @in_workspace
 def accept(workspace: Workspace, query: str, by: str | None) -> Reply:
     """Put a proposed term or synonym into the ontology."""

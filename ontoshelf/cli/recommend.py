@@ -13,6 +13,7 @@ from ontoshelf.workspace import Workspace
 if TYPE_CHECKING:
     from ontoshelf.recommend.results import Recommendation
 
+book_argument = click.argument("book", type=click.IntRange(1, 2**53))
 _OPTIONS = (
     click.option("--limit", type=click.IntRange(1, 1000), default=20, help="Books to show."),
     click.option("--offset", type=click.IntRange(0), default=0, help="Books to skip."),
@@ -74,7 +75,7 @@ def recommend(
 
 
 @app.command()
-@click.argument("book", type=click.IntRange(1, 2**53))
+@book_argument
 @search_options
 @in_workspace
 def similar(workspace: Workspace, /, book: int, **options: Any) -> Reply:

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import click
 
-from ontoshelf.catalog.book import Book
 from ontoshelf.cli.app import PATH, app, in_workspace
 from ontoshelf.cli.output import Reply, Table
 from ontoshelf.workspace import Workspace
@@ -28,6 +27,7 @@ def suggest(
     threshold: float,
 ) -> Reply:
     """Propose class numbers or headings for a TITLE, or for a file. Nothing is changed."""
+    from ontoshelf.catalog.book import Book
     from ontoshelf.recommend.suggest import read_records
 
     if bool(title) == bool(file):

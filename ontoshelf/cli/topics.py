@@ -2,9 +2,9 @@ import click
 
 from ontoshelf.cli.app import app, in_workspace
 from ontoshelf.cli.output import Reply, Table
+from ontoshelf.cli.review import by_option
 from ontoshelf.workspace import Workspace
 
-BY = click.option("--by", help="Who makes the change.  [default: the system's user]")
 _LEARNED = "Terms are learned from pages and holdings by `ontoshelf build`."
 _RISING = "A term is rising when the newest third of the dated pages use it clearly more."
 TOPIC = click.argument("topic", type=int)
@@ -51,7 +51,7 @@ def topic_group() -> None:
 @topic_group.command()
 @TOPIC
 @click.argument("label")
-@BY
+@by_option
 @in_workspace
 def rename(workspace: Workspace, topic: int, label: str, by: str | None) -> Reply:
     """Give the topic with the id TOPIC another label."""
@@ -61,7 +61,7 @@ def rename(workspace: Workspace, topic: int, label: str, by: str | None) -> Repl
 
 @topic_group.command()
 @TOPIC
-@BY
+@by_option
 @in_workspace
 def hide(workspace: Workspace, topic: int, by: str | None) -> Reply:
     """Leave a topic out of listings, the graph and the crawl's steering."""
@@ -71,7 +71,7 @@ def hide(workspace: Workspace, topic: int, by: str | None) -> Reply:
 
 @topic_group.command()
 @TOPIC
-@BY
+@by_option
 @in_workspace
 def show(workspace: Workspace, topic: int, by: str | None) -> Reply:
     """Bring back a hidden topic."""
@@ -81,7 +81,7 @@ def show(workspace: Workspace, topic: int, by: str | None) -> Reply:
 
 @topic_group.command()
 @click.argument("edit", type=int, required=False)
-@BY
+@by_option
 @in_workspace
 def undo(workspace: Workspace, edit: int | None, by: str | None) -> Reply:
     """Take back the edit numbered EDIT, or else the last one."""
