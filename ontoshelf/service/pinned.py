@@ -26,8 +26,7 @@ class Pinned(Workspace):
         """The subjects' pages too, or every client of a busy service would load them at once."""
         self.warm_search()
         if self.snapshots.latest():
-            self.graph.matcher.suggest("")
-            self.ontology.tree(depth=0)
+            _loaded = self.graph.matcher, self.ontology.tree(depth=0)
 
     def release(self) -> None:
         """Frees the snapshot's files, processes and memory now, not at some later collection."""

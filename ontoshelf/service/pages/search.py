@@ -31,7 +31,7 @@ def show() -> str:
         found=found,
         judgements={each.book: each for each in workspace().feedback.on(words)},
         draft=None if is_spent(draft) else draft,
-        drafted=drafted_ids(draft),
+        drafted=drafted_ids(draft.totals.titles) if draft else (),
     )
 
 

@@ -25,17 +25,18 @@ def latest_draft() -> Draft | None:
         return None
 
 
-def drafted_ids(draft: Draft | None) -> set[int]:
-    if not draft or not draft.totals.titles:
-        return set()
-    _total, rows = workspace().selection.rows(Verdict.SELECTED, limit=draft.totals.titles)
+def drafted_ids(most: int) -> set[int]:
+    _total, rows = workspace().selection.rows(Verdict.SELECTED, limit=most)
     return {row.id for row in rows}
 
 
 def is_spent(draft: Draft | None) -> bool:
     """Whether it has books, and all are now on order or held, as they are once it is committed."""
-    ids = drafted_ids(draft)
-    return bool(ids) and ids <= workspace().catalog.unavailable()
+    if not draft or not draft.totals.titles:
+        return False
+    unavailable = workspace().catalog.unavailable()
+    # The first book usually settles it, and there may be thousands.
+    return drafted_ids(1) <= unavailable and drafted_ids(draft.totals.titles) <= unavailable
 
 
 @blueprint.get("")

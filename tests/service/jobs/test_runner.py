@@ -1,9 +1,13 @@
+import errno
+import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+from ontoshelf.errors import StorageError
 from ontoshelf.service.jobs import journal, runner
 from ontoshelf.service.jobs.journal import Journal
 from ontoshelf.service.jobs.runner import Jobs
@@ -67,3 +71,33 @@ def test_only_the_latest_are_kept(tmp_path, monkeypatch):
     for _ in range(4):
         jobs.update(jobs.add("build", "", None).id, state="done")
     assert [job.id for job in Journal(tmp_path).all()] == [4, 3]
+
+
+def test_a_job_ends_on_a_full_disk_and_no_other_is_left_waiting(tmp_path, monkeypatch):
+    def fill(*_):
+        raise OSError(errno.ENOSPC, "full")
+
+    jobs = Journal(tmp_path)
+    running = jobs.add("build", "", None)
+    monkeypatch.setattr(Path, "write_text", fill)
+    jobs.update(running.id, state="failed")
+    with pytest.raises(StorageError):
+        jobs.add("build", "", None)
+    assert [job.state for job in jobs.all()] == ["failed"]
+
+
+def test_a_silent_job_ends_when_its_service_has_gone(workspace, tmp_path):
+    code = """import sys, time
+from ontoshelf.service.jobs import worker
+worker.run = lambda *_: time.sleep(600)
+worker.main(*sys.argv[1:])"""
+    command = [sys.executable, "-c", code, workspace.folder, "build", tmp_path / "report"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as job:
+        job.stdin.write(b"{}")
+        job.stdin.close()
+        job.stdout.readline()
+        job.stdout.close()
+        try:
+            assert job.wait(60) == 1
+        finally:
+            job.kill()

@@ -78,3 +78,11 @@ def test_a_line_without_an_isbn_is_cancelled_alone(empty, workspace, tmp_path):
 def test_a_book_is_found_whatever_its_verdict(client):
     found = client.page("/selection").press("Find", text="储能技术及应用")
     assert found.texts("tbody .badge") == ["Duplicate"]
+
+
+def test_a_dear_book_selected_by_hand_comes_in_one_copy(client, demo):
+    demo.selection.profiles.save("default", {"copies": 3, "single_copy_above": "1"})
+    demo.selection.draft(["湿地"], "1")
+    client.page("/selection", verdict="passed").press("Select")
+    client.page("/search", q="储能技术").press("Add to draft")
+    assert [row.copies for row in demo.selection.latest().selected] == [1, 1]
