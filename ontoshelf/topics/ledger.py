@@ -1,22 +1,21 @@
 """Each text's phrases, counted once and kept in the record, so that a build reads only new ones."""
 
 import json
-import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
-from functools import partial
+from itertools import starmap
 
 import numpy as np
 
-from ontoshelf.batching import batches, batches_weighing
+from ontoshelf.batching import batches
 from ontoshelf.db.database import Database
 from ontoshelf.progress import Progress
 from ontoshelf.text.folding import fold
 from ontoshelf.topics.corpus import Corpus, Source, Text
+from ontoshelf.topics.counting import count
 from ontoshelf.topics.state import State
 from ontoshelf.topics.terms.phrasebook import Phrasebook
-from ontoshelf.topics.terms.reading import VERSION, Reader, Reading
-from ontoshelf.topics.terms.sheaf import Counted, Sheaf
+from ontoshelf.topics.terms.reading import VERSION, Reader
+from ontoshelf.topics.terms.sheaf import Counted
 from ontoshelf.topics.terms.tally import Tally, tally
 from ontoshelf.workers.workers import Workers
 
@@ -25,7 +24,6 @@ from ontoshelf.workers.workers import Workers
 MOST_DRIFT = 0.25
 _FEW_LABELS = 200  # looking for this many in a text is quicker than reading it again
 _BATCH = 500
-_SHEAF = 500_000  # characters that a worker reads at a time
 
 
 class Ledger:
@@ -84,48 +82,18 @@ class Ledger:
         return lambda source: any(map(fold(f"{source.title} {source.body}").__contains__, changed))
 
     def _count(self, sources: Iterable[Source], reader: Reader, book: Phrasebook) -> list[Text]:
-        """Readings wait in a file until all have had their say in what is worth counting."""
-        texts = []
-
-        def noted(source: Source) -> Source:
-            texts.append(source.text)
-            return source
-
-        def spooled(sheaf: Sheaf) -> Sheaf:
-            sheaf.write(spool)
-            return sheaf
-
-        unread = batches_weighing(map(noted, sources), _SHEAF, _length)
-        with tempfile.TemporaryFile() as spool:
-            book.extend(map(spooled, self._workers.map(partial(_read_all, reader), unread)))
-            spool.seek(0)
-            counted = (text for sheaf in Sheaf.read_all(spool) for text in book.count(sheaf))
-            self._store(map(_row, texts, counted))
-        return texts
-
-    def _store(self, rows: Iterator[tuple[object, ...]]) -> None:
-        for batch in batches(rows, _BATCH):
+        texts: list[Text] = []
+        for batch in batches(count(sources, reader, book, self._workers), _BATCH):
+            texts += (text for text, _ in batch)
             with self._db.transaction():
-                self._db.executemany("INSERT INTO phrase_counts VALUES (?, ?, ?, ?, ?)", batch)
+                sql = "INSERT INTO phrase_counts VALUES (?, ?, ?, ?, ?)"
+                self._db.executemany(sql, starmap(_row, batch))
+        return texts
 
     def _counted(self) -> Iterator[Counted]:
         rows = self._db.execute("SELECT codes, size, synonyms FROM phrase_counts ORDER BY id")
         for codes, size, synonyms in rows:
             yield Counted(np.frombuffer(codes, "<i4"), size, json.loads(synonyms))
-
-
-def _length(source: Source) -> int:
-    return len(source.title) + len(source.body) + 100  # even an empty text takes time
-
-
-def _read_all(reader: Reader, sources: list[Source]) -> Sheaf:
-    return Sheaf.of(_read(reader, source) for source in sources)
-
-
-def _read(reader: Reader, source: Source) -> Reading:
-    reading = reader.read(source.body, source.title)
-    # A page is often titled with its subject's name; a book's title only mentions subjects.
-    return reading if source.text.url else replace(reading, title=[])
 
 
 def _row(text: Text, counted: Counted) -> tuple[object, ...]:

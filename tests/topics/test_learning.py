@@ -188,7 +188,7 @@ def test_settings_are_checked(wrong):
 
 def test_other_processes_read_the_same_terms(library, workspace, monkeypatch):
     alone = workspace.topics.terms(), workspace.topics.term_pages()
-    monkeypatch.setattr("ontoshelf.topics.ledger._SHEAF", 3000)
+    monkeypatch.setattr("ontoshelf.topics.counting._SHEAF", 3000)
     (workspace.folder / "ontoshelf.toml").write_text("[workers]\nprocesses = 2")
     with Workspace(workspace.folder) as shared:
         shared.topics.learn(full=True)

@@ -30,14 +30,18 @@ class Counted:
 class Sheaf:
     """Several texts' readings, numbered by a list of their own."""
 
-    spellings: list[str]
+    listed: str  # parted by tabs, which no phrase holds. One string is far quicker to send
     texts: list[Counted]
 
     @classmethod
     def of(cls, readings: Iterable[Reading]) -> Self:
         codes: dict[str, int] = defaultdict(itertools.count(0, len(USES)).__next__)
         texts = [_counted(reading, codes) for reading in readings]
-        return cls(list(codes), texts)
+        return cls("\t".join(codes), texts)
+
+    @property
+    def spellings(self) -> list[str]:
+        return self.listed.split("\t")
 
     @property
     def codes(self) -> NDArray[np.int32]:
@@ -45,15 +49,15 @@ class Sheaf:
 
     def write(self, file: IO[bytes]) -> None:
         texts = [(len(text.codes), text.size, text.synonyms) for text in self.texts]
-        file.write(json.dumps([self.spellings, texts], ensure_ascii=False).encode() + b"\n")
+        file.write(json.dumps([self.listed, texts], ensure_ascii=False).encode() + b"\n")
         file.write(self.codes.tobytes())
 
     @classmethod
     def read_all(cls, file: IO[bytes]) -> Iterator[Self]:
         while line := file.readline():
-            spellings, texts = json.loads(line)
+            listed, texts = json.loads(line)
             counted = [Counted(np.frombuffer(file.read(4 * n), np.int32), *x) for n, *x in texts]
-            yield cls(spellings, counted)
+            yield cls(listed, counted)
 
 
 def _counted(reading: Reading, codes: dict[str, int]) -> Counted:
