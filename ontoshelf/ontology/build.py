@@ -16,7 +16,7 @@ from ontoshelf.ontology.headings import Heading, count_headings, numbers_by_titl
 from ontoshelf.ontology.hypernyms.agreement import Shelved, Shelves
 from ontoshelf.ontology.hypernyms.learning import Learner
 from ontoshelf.ontology.hypernyms.naming import admit_from_pages, admit_shared_heads
-from ontoshelf.ontology.hypernyms.reading import Reading
+from ontoshelf.ontology.hypernyms.page_mentions import PageMentions
 from ontoshelf.ontology.issued import Issued
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Link, Origin
@@ -54,7 +54,7 @@ class OntologyBuild:
 
     def run(self, gathering: Gathering, folder: Path) -> OntologyReport:
         pages = self.progress.track("Finding hypernyms", self.pages.all(), self.pages.count())
-        reading = Reading(self.db, pages, self.workers)
+        mentions = PageMentions(self.db, pages, self.workers)
         self.progress.start("Placing subjects")
         books = self.catalog.fields(Kind.HOLDINGS, "id", "subjects", "classes")
         headings = count_headings(books, self.settings.heading_books)
@@ -66,8 +66,8 @@ class OntologyBuild:
             gathering.admit(named(heading.label, Origin.HEADING))
         published = Issued(self.db).subjects()
         gathering.admit_terms(terms, {subject.id for subject in published})
-        admit_from_pages(gathering, reading)
-        doubtful = self._learn(gathering, reading, headings, shelved)
+        admit_from_pages(gathering, mentions)
+        doubtful = self._learn(gathering, mentions, headings, shelved)
         gathering.admit_former(published)
 
         self.progress.start("Classifying with HermiT")
@@ -94,7 +94,7 @@ class OntologyBuild:
     def _learn(
         self,
         gathering: Gathering,
-        reading: Reading,
+        mentions: PageMentions,
         headings: Mapping[str, Heading],
         shelved: Shelved,
     ) -> list[Link]:
@@ -103,7 +103,7 @@ class OntologyBuild:
         subjects = gathering.taxonomy.subjects.items()
         usage = {id: pages[subject.term] for id, subject in subjects if subject.term in pages}
         learner = Learner(gathering, usage, ids)
-        learner.read(reading)
+        learner.read(mentions)
         learner.shelve(headings.values(), shelved)
         learner.analyse()
         doubtful = place(gathering, learner.links(), ids, self.settings.confidence)

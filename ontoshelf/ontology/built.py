@@ -12,11 +12,12 @@ from ontoshelf.collecting import collecting_seldom
 from ontoshelf.ontology.ids import to_iri
 from ontoshelf.ontology.model import Link, Subject
 from ontoshelf.ontology.names import ASSERTED_FILE, EQUIVALENT, INFERRED_FILE
+from ontoshelf.ontology.nesting import nest
 from ontoshelf.ontology.owl.classifying import Inferences
 from ontoshelf.ontology.owl.schema import schema
 from ontoshelf.ontology.owl.statements import describe, describe_link
 from ontoshelf.ontology.parsing import parse_ntriples
-from ontoshelf.ontology.rdf import Statement, flatten, nest, ntriples
+from ontoshelf.ontology.rdf import Statement, flatten, ntriples
 from ontoshelf.ontology.taxonomy import Taxonomy, redundant
 
 FILE = "ontology.json"

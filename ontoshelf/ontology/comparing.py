@@ -8,8 +8,8 @@ from ontoshelf.ontology.ids import to_iri
 from ontoshelf.ontology.model import Subject, Text
 from ontoshelf.ontology.owl.manchester import Namer, namer, spell
 from ontoshelf.ontology.owl.normal import normal
-from ontoshelf.ontology.owl.statements import definition
-from ontoshelf.ontology.rdf import Statement, excluding, mentioned
+from ontoshelf.ontology.owl.statements import all_axioms
+from ontoshelf.ontology.rdf import excluding, mentioned
 from ontoshelf.ontology.taxonomy import Taxonomy
 
 ORDER = ("added", "removed", "renamed", "moved", "deprecated", "restored", "axiom")
@@ -46,8 +46,8 @@ def differences(old: Taxonomy, new: Taxonomy) -> Iterator[Difference]:
             yield from _described(old.subjects[id], subject)
         if before != after:
             yield Difference("moved", id, before, after)
-    was = {normal(rest) for axiom in _axioms(old) if (rest := excluding(axiom, gone))}
-    for axiom in sorted(was ^ (now := set(map(normal, _axioms(new)))), key=repr):
+    was = {normal(rest) for axiom in all_axioms(old) if (rest := excluding(axiom, gone))}
+    for axiom in sorted(was ^ (now := set(map(normal, all_axioms(new)))), key=repr):
         about = next((id for id in mentioned(axiom) if id in new.subjects), "")
         id = axiom[0] if isinstance(axiom[0], str) else about
         yield Difference("axiom", id, *((None, axiom) if axiom in now else (axiom, None)))
@@ -77,10 +77,6 @@ def _described(old: Subject, new: Subject) -> Iterator[Difference]:
     if (old.deprecated, old.successor) != (new.deprecated, new.successor):
         kind = "restored" if old.deprecated and not new.deprecated else "deprecated"
         yield Difference(kind, new.id, {old.successor} - {""}, {new.successor} - {""})
-
-
-def _axioms(taxonomy: Taxonomy) -> list[Statement]:
-    return [*taxonomy.axioms, *(definition(id, *pair) for id, pair in taxonomy.compounds.items())]
 
 
 def _shown(value: Any, name: Namer) -> str:

@@ -15,7 +15,7 @@ from ontoshelf.ontology.names import CLASS, EQUIVALENT, OS, OWL
 from ontoshelf.ontology.parsing import parse_file
 from ontoshelf.ontology.rdf import Triple, flatten, mentioned, ntriples
 from ontoshelf.ontology.review.decisions import Decision, Decisions
-from ontoshelf.ontology.review.rulings import Action, Edit, keep
+from ontoshelf.ontology.review.edits import Action, Edit, keep
 from ontoshelf.ontology.schemes.owl import read_owl
 from ontoshelf.ontology.schemes.resources import Resources
 from ontoshelf.ontology.taxonomy import Taxonomy

@@ -12,7 +12,7 @@ from ontoshelf.ontology.hypernyms.agreement import Fields, Shelved
 from ontoshelf.ontology.hypernyms.confidence import Candidates
 from ontoshelf.ontology.hypernyms.distribution import Usage, included
 from ontoshelf.ontology.hypernyms.mention import Mention
-from ontoshelf.ontology.hypernyms.reading import Reading, Source
+from ontoshelf.ontology.hypernyms.page_mentions import PageMentions, Source
 from ontoshelf.ontology.hypernyms.sections import page_subject
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Evidence, Link, Origin, tidy
@@ -53,10 +53,10 @@ class Learner:
         self._is_proper = cache(self._is_proper_name)
         self.splits: dict[str, tuple[str, str]] = {}  # a compound's head, and its modifier's key
 
-    def read(self, reading: Reading) -> None:
+    def read(self, pages: PageMentions) -> None:
         """The evidence of pages: what their sentences say, and which subjects they share."""
         titled = {}
-        for source, mentions in reading:
+        for source, mentions in pages:
             for mention in mentions:
                 self._claim(mention, source)
             if (field := self._find(page_subject(source.title))) and self._is_field(field):

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from ontoshelf.ontology.gathering import Gathering, named
 from ontoshelf.ontology.hypernyms.heads import conjuncts, is_vague
+from ontoshelf.ontology.hypernyms.page_mentions import PageMentions
 from ontoshelf.ontology.hypernyms.phrases import Phrases
-from ontoshelf.ontology.hypernyms.reading import Reading
 from ontoshelf.ontology.lexicon import name_key
 from ontoshelf.ontology.model import Evidence, Link, Origin
 from ontoshelf.topics.terms.spelling import join, parts
@@ -17,12 +17,12 @@ FEWEST_SENTENCES = 2
 SHARED_HEAD = 0.75
 
 
-def admit_from_pages(gathering: Gathering, reading: Reading) -> None:
+def admit_from_pages(gathering: Gathering, pages: PageMentions) -> None:
     """The branches that a page sets out, and what subjects are repeatedly said to be kinds of."""
     key, lexicon, phrases = lru_cache(500_000)(name_key), gathering.lexicon, Phrases()
     sentences: dict[str, set[int]] = defaultdict(set)
     labels: dict[str, str] = {}
-    for kind, lower, upper, sentence in (one for _, mentions in reading for one in mentions):
+    for kind, lower, upper, sentence in (one for _, mentions in pages for one in mentions):
         if kind != "section" and kind not in IS_A:
             continue
         is_known = any(lexicon.every(key(name)) for name in upper)

@@ -1,26 +1,16 @@
-"""Reads each page's mentions once, and keeps them in the record by its digest."""
+"""What a page says of hypernyms, in either language."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from ontoshelf.batching import batches_weighing
-from ontoshelf.crawler.page import Page
-from ontoshelf.db.database import Database
 from ontoshelf.ontology.hypernyms.chinese import chinese_mentions
 from ontoshelf.ontology.hypernyms.english import english_mentions
 from ontoshelf.ontology.hypernyms.mention import Mention, excerpt
 from ontoshelf.ontology.hypernyms.phrases import Phrases
 from ontoshelf.ontology.hypernyms.sections import outlined, page_subject
-from ontoshelf.ontology.model import tidy
 from ontoshelf.text.folding import has_han, simplify
 from ontoshelf.text.segment import sentences
-from ontoshelf.workers.workers import Workers
 
 VERSION = 2  # raise it when the patterns change, and every page is read again
-BATCH = 500_000  # characters that a worker reads at a time
 
 
 def read_page(title: str, text: str, phrases: Phrases) -> Iterator[Mention]:
@@ -33,48 +23,3 @@ def read_page(title: str, text: str, phrases: Phrases) -> Iterator[Mention]:
             yield Mention(kind, [line.heads], [line.within], excerpt(sentences(line.text)[0], 0))
         for sentence in filter(has_han, sentences(line.text)):
             yield from chinese_mentions(sentence, line.context, phrases)
-
-
-class Source(NamedTuple):
-    page: int
-    title: str
-    url: str
-    date: str
-    digest: str
-
-
-class Reading:
-    def __init__(self, db: Database, pages: Iterable[Page], workers: Workers) -> None:
-        """`pages` must be all of them, for what is kept of any others is dropped."""
-        self._db = db
-        self._sources: list[Source] = []
-        kept = {digest for [digest] in db.execute("SELECT digest FROM page_mentions")}
-        unread = batches_weighing(self._unread(pages, kept), BATCH, lambda page: len(page.text))
-        for rows in workers.map(partial(_rows, Phrases()), unread):
-            with db.transaction():
-                db.executemany("REPLACE INTO page_mentions VALUES (?, ?)", rows)
-        stale = kept.difference(source.digest for source in self._sources)
-        with db.transaction():
-            db.executemany("DELETE FROM page_mentions WHERE digest = ?", ([d] for d in stale))
-
-    def __iter__(self) -> Iterator[tuple[Source, list[Mention]]]:
-        """In the order of their addresses, which does not depend on the order of a crawl."""
-        sql = "SELECT mentions FROM page_mentions WHERE digest = ?"
-        for source in sorted(self._sources, key=lambda source: source.url):
-            yield source, list(map(Mention._make, json.loads(self._db.value(sql, [source.digest]))))
-
-    def _unread(self, pages: Iterable[Page], kept: set[str]) -> Iterator[Page]:
-        for page in pages:
-            digest, date = _digest(page), page.date.isoformat() if page.date else ""
-            self._sources.append(Source(page.id, tidy(page.title), tidy(page.url), date, digest))
-            if digest not in kept:
-                yield page
-
-
-def _digest(page: Page) -> str:
-    return hashlib.sha1(f"{VERSION} {page.digest} {page.title}".encode()).hexdigest()
-
-
-def _rows(phrases: Phrases, pages: list[Page]) -> list[tuple[str, str]]:
-    found = ((page, list(read_page(page.title, page.text, phrases))) for page in pages)
-    return [(_digest(page), json.dumps(mentions, ensure_ascii=False)) for page, mentions in found]

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from ontoshelf.ontology.names import CLASS, LABEL, NOTHING, OWL, SUBCLASS, TYPE
+from ontoshelf.ontology.nesting import renamed
 from ontoshelf.ontology.owl.hermit import Hermit
 from ontoshelf.ontology.owl.vocabulary import BUILT_IN, DECLARATIONS, INDIVIDUAL
-from ontoshelf.ontology.rdf import Statement, blank, mentioned, renamed
+from ontoshelf.ontology.rdf import Statement, blank, mentioned
 
 Axioms = Sequence[Statement]
 Test = Callable[[Sequence[Axioms]], list[bool]]  # whether each set entails the thing

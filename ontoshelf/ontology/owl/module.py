@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ontoshelf.ontology.names import CLASS, SUBCLASS, TYPE
-from ontoshelf.ontology.owl.statements import definition
+from ontoshelf.ontology.owl.statements import all_axioms
 from ontoshelf.ontology.rdf import Statement, mentioned
 from ontoshelf.ontology.taxonomy import Taxonomy, reach
 
@@ -13,7 +13,7 @@ def logical_module(taxonomy: Taxonomy, also: Iterable[str] = ()) -> list[Stateme
 
     A class that no axiom names learns nothing that its parents do not, unless it has several.
     """
-    axioms = [*taxonomy.axioms, *(definition(id, *pair) for id, pair in taxonomy.compounds.items())]
+    axioms = all_axioms(taxonomy)
     named = {id for axiom in axioms for id in mentioned(axiom) if id in taxonomy.subjects}
     affected = reach(named, taxonomy.children())
     joins = (id for id in affected if len(affected.intersection(taxonomy.parents(id))) > 1)

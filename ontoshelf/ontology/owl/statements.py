@@ -71,6 +71,11 @@ def describe_link(link: Link) -> Iterator[Statement]:
         yield Blank(axiom), TYPE, OWL + "Axiom"
 
 
+def all_axioms(taxonomy: Taxonomy) -> list[Statement]:
+    """Those stated, and the compounds' definitions."""
+    return [*taxonomy.axioms, *(definition(id, *pair) for id, pair in taxonomy.compounds.items())]
+
+
 def definition(id: str, head: str, modifier: str) -> Statement:
     """Head ⊓ ∃concerns.Modifier"""
     concerning = blank(

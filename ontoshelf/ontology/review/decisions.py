@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError
 from ontoshelf.ontology.model import Evidence
-from ontoshelf.ontology.review.rulings import Action, Edit, Rulings
+from ontoshelf.ontology.review.edits import Action, Edit
+from ontoshelf.ontology.review.rulings import Rulings
 from ontoshelf.topics.signing import signature
 
 _COLUMNS = "id, action, names, made_by, made_at, undone_by, undone_at"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from ontoshelf.ontology.rdf import mentioned, renamed
+from ontoshelf.ontology.nesting import renamed
+from ontoshelf.ontology.rdf import mentioned
 from ontoshelf.ontology.review.rulings import Rulings
 from ontoshelf.ontology.taxonomy import Taxonomy, in_use
 

@@ -8,8 +8,8 @@ from ontoshelf.ontology.built import Built
 from ontoshelf.ontology.gathering import named
 from ontoshelf.ontology.model import Origin, Subject, label_of
 from ontoshelf.ontology.review.decisions import Decision, Decisions
+from ontoshelf.ontology.review.edits import Action, Edit, keep
 from ontoshelf.ontology.review.queue import Proposal, proposals
-from ontoshelf.ontology.review.rulings import Action, Edit, keep
 from ontoshelf.ontology.review.view import View
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ontoshelf.ontology.model import Text
 from ontoshelf.ontology.names import CLASS, LABEL, OS, OWL, RDFS, SUBCLASS, THING, TYPE
+from ontoshelf.ontology.nesting import nest
 from ontoshelf.ontology.owl.declarations import undeclared
 from ontoshelf.ontology.owl.normal import normal
 from ontoshelf.ontology.owl.vocabulary import (
@@ -19,7 +20,7 @@ from ontoshelf.ontology.owl.vocabulary import (
     OF_PROPERTIES,
     is_entity,
 )
-from ontoshelf.ontology.rdf import Statement, Triple, flatten, nest
+from ontoshelf.ontology.rdf import Statement, Triple, flatten
 from ontoshelf.ontology.schemes.resources import Resources
 from ontoshelf.ontology.schemes.scheme import Scheme
 

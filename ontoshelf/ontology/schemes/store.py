@@ -1,15 +1,16 @@
 """The imported schemes in the record."""
 
-import datetime
 import hashlib
 import json
 from dataclasses import dataclass
 
+from ontoshelf.clock import zoned_now
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError
 from ontoshelf.ontology.model import Subject
+from ontoshelf.ontology.nesting import nest
 from ontoshelf.ontology.parsing import parse_ntriples
-from ontoshelf.ontology.rdf import flatten, nest, ntriples
+from ontoshelf.ontology.rdf import flatten, ntriples
 from ontoshelf.ontology.schemes.scheme import Scheme
 
 
@@ -48,10 +49,9 @@ class Schemes:
             ntriples(flatten(sorted(scheme.axioms, key=repr))),
         )
         digest = hashlib.sha256("\n".join(content).encode()).hexdigest()
-        now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
         with self._db.transaction():
             if digest != self._db.value("SELECT digest FROM schemes WHERE name = ?", [scheme.name]):
-                row = (scheme.name, digest, *content, len(scheme.subjects), now)
+                row = (scheme.name, digest, *content, len(scheme.subjects), zoned_now())
                 self._db.execute("REPLACE INTO schemes VALUES (?, ?, ?, ?, ?, ?, ?)", row)
                 self._db.touch("ontology")
 

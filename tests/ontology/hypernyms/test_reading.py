@@ -1,7 +1,7 @@
 import pytest
 
 from ontoshelf.crawler.page import Page
-from ontoshelf.ontology.hypernyms import reading
+from ontoshelf.ontology.hypernyms import page_mentions, reading
 from ontoshelf.ontology.hypernyms.phrases import Phrases
 from ontoshelf.workers.settings import WorkerSettings
 from ontoshelf.workers.workers import Workers
@@ -81,7 +81,9 @@ def test_headings_under_a_pages_scope_are_its_branches():
 
 def test_a_page_is_read_again_only_when_it_changes(library, monkeypatch):
     read, original = [], reading.read_page
-    monkeypatch.setattr(reading, "read_page", lambda *page: read.append(page[1]) or original(*page))
+    monkeypatch.setattr(
+        page_mentions, "read_page", lambda *page: read.append(page[1]) or original(*page)
+    )
     library.headings("陶瓷", "青瓷", "白瓷")
     library.page("青瓷是一种陶瓷。")
     library.build()
@@ -95,10 +97,10 @@ def test_a_page_is_read_again_only_when_it_changes(library, monkeypatch):
 
 def test_other_processes_read_the_same_mentions(workspace):
     names = ["青瓷", "白瓷", "黑瓷", "彩瓷", "骨瓷", "炻器"]
-    padding = "\n" * reading.BATCH  # each page is a batch
+    padding = "\n" * page_mentions.BATCH  # each page is a batch
     pages = [
         Page(at, f"https://example.org/{at}", "", f"{name}是一种陶瓷。{padding}", None, name)
         for at, name in enumerate(names)
     ]
-    read = reading.Reading(workspace.db, pages, Workers(WorkerSettings(processes=2)))
+    read = page_mentions.PageMentions(workspace.db, pages, Workers(WorkerSettings(processes=2)))
     assert [(found.lower, found.upper[0]) for _, [found] in read] == [([n], "陶瓷") for n in names]

@@ -1,0 +1,63 @@
+"""Reads each page's mentions once, and keeps them in the record by its digest."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ontoshelf.batching import batches_weighing
+from ontoshelf.crawler.page import Page
+from ontoshelf.db.database import Database
+from ontoshelf.ontology.hypernyms.mention import Mention
+from ontoshelf.ontology.hypernyms.phrases import Phrases
+from ontoshelf.ontology.hypernyms.reading import VERSION, read_page
+from ontoshelf.ontology.model import tidy
+from ontoshelf.workers.workers import Workers
+
+BATCH = 500_000  # characters that a worker reads at a time
+
+
+class Source(NamedTuple):
+    page: int
+    title: str
+    url: str
+    date: str
+    digest: str
+
+
+class PageMentions:
+    def __init__(self, db: Database, pages: Iterable[Page], workers: Workers) -> None:
+        """`pages` must be all of them, for what is kept of any others is dropped."""
+        self._db = db
+        self._sources: list[Source] = []
+        kept = {digest for [digest] in db.execute("SELECT digest FROM page_mentions")}
+        unread = batches_weighing(self._unread(pages, kept), BATCH, lambda page: len(page.text))
+        for rows in workers.map(partial(_rows, Phrases()), unread):
+            with db.transaction():
+                db.executemany("REPLACE INTO page_mentions VALUES (?, ?)", rows)
+        stale = kept.difference(source.digest for source in self._sources)
+        with db.transaction():
+            db.executemany("DELETE FROM page_mentions WHERE digest = ?", ([d] for d in stale))
+
+    def __iter__(self) -> Iterator[tuple[Source, list[Mention]]]:
+        """In the order of their addresses, which does not depend on the order of a crawl."""
+        sql = "SELECT mentions FROM page_mentions WHERE digest = ?"
+        for source in sorted(self._sources, key=lambda source: source.url):
+            yield source, list(map(Mention._make, json.loads(self._db.value(sql, [source.digest]))))
+
+    def _unread(self, pages: Iterable[Page], kept: set[str]) -> Iterator[Page]:
+        for page in pages:
+            digest, date = _digest(page), page.date.isoformat() if page.date else ""
+            self._sources.append(Source(page.id, tidy(page.title), tidy(page.url), date, digest))
+            if digest not in kept:
+                yield page
+
+
+def _digest(page: Page) -> str:
+    return hashlib.sha1(f"{VERSION} {page.digest} {page.title}".encode()).hexdigest()
+
+
+def _rows(phrases: Phrases, pages: list[Page]) -> list[tuple[str, str]]:
+    found = ((page, list(read_page(page.title, page.text, phrases))) for page in pages)
+    return [(_digest(page), json.dumps(mentions, ensure_ascii=False)) for page, mentions in found]
