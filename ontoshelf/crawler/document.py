@@ -10,8 +10,8 @@ PLAIN = "text/plain"
 PDF = "application/pdf"
 FEED = "application/rss+xml"
 SITEMAP = "application/xml"
-LARGEST_SITEMAP = 50 * 2**20  # unpacked: the protocol's own limit
 NOT_TEXT = "not HTML, PDF or text"
+TOO_LARGE = "too large"
 
 
 class SkippedError(Exception):

@@ -4,6 +4,7 @@ import itertools
 import re
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 
 from ontoshelf.db.database import Database
 from ontoshelf.text.folding import HAN
@@ -40,12 +41,17 @@ def is_copy(title: str, text: str, original_title: str, original: str) -> bool:
         return True
     if not _same_title(title, original_title):
         return False
-    theirs = _lines(original)
-    known = {shingle for line in theirs for shingle in _shingles(line)}
-    lines = _lines(text)
-    changes = [_novelty(line, known) for line in set(lines) - set(theirs)]
-    little = sum(map(sum, changes)) < MOST_NEW * sum(map(len, lines))
-    return little and not any(map(_says_something, changes))
+    theirs = set(_lines(original))
+    known = set(itertools.chain.from_iterable(map(_shingles, theirs)))
+    length = new = 0
+    for line in _lines(text):  # most pages are told apart by their first line of their own
+        length += len(line)
+        if line not in theirs:
+            theirs.add(line)
+            if _says_something(novelty := _novelty(line, known)):
+                return False
+            new += sum(novelty)
+    return new < MOST_NEW * length
 
 
 class SketchIndex:
@@ -81,14 +87,14 @@ def _headline(title: str) -> str:
     return _SITE_NAME.split(title.casefold())[0]
 
 
-def _lines(text: str) -> list[Words]:
+def _lines(text: str) -> Iterator[Words]:
     """Each line's words or Han characters, less the lines that only stamp or credit the text."""
     lines = (line for line in text.casefold().splitlines() if not _STAMP.fullmatch(line))
-    return [tuple(_UNIT.findall(line)) for line in lines]
+    return (tuple(_UNIT.findall(line)) for line in lines)
 
 
-def _shingles(line: Words) -> list[Words]:
-    return [line[start : start + SHINGLE] for start in range(len(line) - SHINGLE + 1)]
+def _shingles(line: Words) -> Iterator[Words]:
+    return zip(*(line[start:] for start in range(SHINGLE)), strict=False)
 
 
 def _novelty(line: Words, known: set[Words]) -> list[bool]:

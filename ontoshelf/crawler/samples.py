@@ -4,6 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+from ontoshelf import limits
 from ontoshelf.crawler.document import PLAIN, Body, Rejection
 from ontoshelf.crawler.extract.reader import Reader, read
 from ontoshelf.crawler.focus.wording import terms_of
@@ -20,6 +21,7 @@ def read_sample(source: Sample | str | os.PathLike[str]) -> Sample:
 
 
 def _read(path: Path) -> Sample:
+    limits.check_size(path, limits.PAGE)
     media_type = MEDIA_TYPES.get(path.suffix.lower(), PLAIN)
     with closing(Reader(read, processes=1)) as reader:
         found = reader(Body(path.resolve().as_uri(), path.read_bytes(), media_type))

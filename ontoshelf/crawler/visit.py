@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from ontoshelf import limits
 from ontoshelf.crawler import urls
-from ontoshelf.crawler.document import LARGEST_SITEMAP, Body, Document, Rejection, SkippedError
+from ontoshelf.crawler.document import TOO_LARGE, Body, Document, Rejection, SkippedError
 from ontoshelf.crawler.entry import Entry, Kind
 from ontoshelf.crawler.extract.reader import Reader, study
 from ontoshelf.crawler.focus.wording import Wording
@@ -34,7 +35,7 @@ class Visitor:
 
     def __init__(self, guard: Guard, settings: CrawlSettings, processes: int) -> None:
         self.size = settings.threads
-        self._limit = int(settings.page_megabytes * 2**20)
+        self._limit = int(settings.page_megabytes * limits.MB)
         self._client = Client(guard, settings)
         self._reader = Reader(study, processes, settings.page_seconds)
 
@@ -56,13 +57,13 @@ class Visitor:
         validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
         response = self._client.get(
             entry.url,
-            max(self._limit, LARGEST_SITEMAP) if _may_be_sitemap(entry) else self._limit,
+            max(self._limit, limits.SITEMAP) if _may_be_sitemap(entry) else self._limit,
             {name: value for name, value in validators.items() if value},
         )
         if response.status != 200:
             return response
         if not response.complete:
-            raise SkippedError("too large")
+            raise SkippedError(TOO_LARGE)
         body = Body(entry.url, response.body, response.headers.get("Content-Type", ""))
         if isinstance(studied := self._reader(body), Rejection):
             raise SkippedError(studied.reason)

@@ -2,11 +2,14 @@ import datetime
 import gzip
 import io
 import json
+import tracemalloc
 
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from ontoshelf import limits
+from ontoshelf.crawler.imports.json_lines import read_json_lines
 from ontoshelf.errors import InputError
 from tests.crawler.sites import article, html, pdf, prose
 
@@ -47,6 +50,38 @@ def test_json_lines_as_people_save_them(workspace, tmp_path, encoding):
 def test_a_json_array(workspace, tmp_path):
     (tmp_path / "p.json").write_text(json.dumps([{"url": "a", "text": "一"}], indent=2))
     assert workspace.pages.import_path(tmp_path / "p.json").added == 1
+
+
+def test_one_object_over_many_lines(workspace, tmp_path):
+    (tmp_path / "p.json").write_text(json.dumps({"url": "a", "text": "一"}, indent=2))
+    assert workspace.pages.import_path(tmp_path / "p.json").added == 1
+
+
+def test_json_lines_are_not_held_in_memory(tmp_path):
+    with (tmp_path / "p.jsonl").open("w") as file:
+        file.writelines([json.dumps({"url": "a", "text": "x" * 100_000}) + "\n"] * 300)
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in read_json_lines(tmp_path / "p.jsonl")) == 300
+        assert tracemalloc.get_traced_memory()[1] < 10 * limits.MB
+    finally:
+        tracemalloc.stop()
+
+
+def test_an_archive_that_expands_too_far_is_refused(workspace, tmp_path):
+    (tmp_path / "p.jsonl.gz").write_bytes(gzip.compress(b" " * 2 * limits.HARMLESS_EXPANSION))
+    with pytest.raises(InputError, match="expands to over"):
+        workspace.pages.import_path(tmp_path / "p.jsonl.gz")
+
+
+def test_a_page_over_the_limit_is_named(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "PAGE", 100)
+    (folder := tmp_path / "saved").mkdir()
+    (folder / "a.txt").write_text("x" * 101)
+    rows = [json.dumps({"url": "b", "text": "x" * size}) for size in (101, 1)]
+    (folder / "b.jsonl").write_text("\n".join(rows))
+    problems = workspace.pages.import_path(folder).problems
+    assert problems == ("a.txt: too large", "b.jsonl, line 1: too large")
 
 
 def test_a_bad_line_is_named_and_the_rest_are_kept(load):

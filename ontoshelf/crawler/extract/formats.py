@@ -4,11 +4,12 @@ import re
 import zlib
 from dataclasses import replace
 
+from ontoshelf import limits
 from ontoshelf.crawler import urls
 from ontoshelf.crawler.document import (
-    LARGEST_SITEMAP,
     NOT_TEXT,
     PLAIN,
+    TOO_LARGE,
     Document,
     SkippedError,
     paragraphs,
@@ -52,7 +53,7 @@ def _unpacked(body: bytes) -> bytes:
     if not body.startswith(b"\x1f\x8b"):
         return body
     unpacker = zlib.decompressobj(wbits=31)
-    unpacked = unpacker.decompress(body, LARGEST_SITEMAP)
+    unpacked = unpacker.decompress(body, limits.SITEMAP)
     if unpacker.unconsumed_tail:
-        raise SkippedError("too large")
+        raise SkippedError(TOO_LARGE)
     return unpacked

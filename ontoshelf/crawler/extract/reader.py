@@ -1,12 +1,14 @@
 """Reads pages in worker processes, which use every core and are stopped when a page hangs one."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ontoshelf.crawler.document import Body, Document, Rejection, SkippedError
-from ontoshelf.crawler.focus.wording import Wording, wording_of
 from ontoshelf.workers.child import OUT_OF_MEMORY, OUT_OF_TIME
 from ontoshelf.workers.processes import Limits, Processes, StoppedError
+
+if TYPE_CHECKING:
+    from ontoshelf.crawler.focus.wording import Wording
 
 R = TypeVar("R")
 
@@ -20,7 +22,9 @@ def read(body: Body) -> Document:
     return read_document(body.url, body.content, body.content_type)
 
 
-def study(body: Body) -> tuple[Document, Wording]:
+def study(body: Body) -> tuple[Document, "Wording"]:
+    from ontoshelf.crawler.focus.wording import wording_of
+
     document = read(body)
     return document, wording_of(document)
 

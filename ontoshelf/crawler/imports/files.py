@@ -7,11 +7,12 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from ontoshelf.crawler.document import HTML, PDF, PLAIN, Body, Document, Rejection
+from ontoshelf import limits
+from ontoshelf.crawler.document import HTML, PDF, PLAIN, TOO_LARGE, Body, Document, Rejection
 from ontoshelf.crawler.extract.reader import Reader, read
 from ontoshelf.crawler.imports.json_lines import read_json_lines
 from ontoshelf.crawler.imports.warc import read_warc
-from ontoshelf.errors import InputError
+from ontoshelf.errors import InputError, LimitError
 from ontoshelf.workers.workers import Workers
 
 MEDIA_TYPES = {
@@ -51,12 +52,16 @@ def _contents(file: Path) -> Iterator[Document | Rejection | Body]:
             yield from read_warc(file)
         elif _kind(file) in _JSON_LINES:
             yield from read_json_lines(file)
+        elif file.stat().st_size > limits.PAGE:
+            yield Rejection(file.name, TOO_LARGE)
         else:
             yield Body(file.resolve().as_uri(), file.read_bytes(), MEDIA_TYPES[_kind(file)])
     except (EOFError, gzip.BadGzipFile, zlib.error):
         yield Rejection(file.name, "the archive is damaged or cut short")
     except OSError as error:
         yield Rejection(file.name, str(error.strerror))
+    except LimitError as error:
+        yield Rejection(file.name, str(error))
     except InputError:
         yield Rejection(file.name, "not text in a known encoding")
 

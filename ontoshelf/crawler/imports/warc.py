@@ -1,6 +1,5 @@
 """Reads the pages in a WARC archive."""
 
-import gzip
 from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
@@ -9,17 +8,20 @@ from typing import Any
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
+from ontoshelf import limits
 from ontoshelf.crawler import urls
-from ontoshelf.crawler.document import PDF, PLAIN, Body, Rejection
-
-LARGEST = 100 * 2**20
+from ontoshelf.crawler.document import PDF, PLAIN, TOO_LARGE, Body, Rejection
+from ontoshelf.crawler.imports.lines import open_unpacked
 
 
 def read_warc(file: Path) -> Iterator[Body | Rejection]:
+    limits.check_size(file, limits.STREAMED_FILE)
+    packed = file.stat().st_size
     # Unpacked here, since warcio refuses an archive that was gzipped whole.
-    with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
+    with open_unpacked(file) as stream:
         try:
             for record in ArchiveIterator(_Loud(stream)):
+                limits.check_expansion(file.name, packed, stream.tell())
                 if item := _page(record):
                     yield item
         except ArchiveLoadFailed:
@@ -52,8 +54,10 @@ def _page(record: Any) -> Body | Rejection | None:
         or url.endswith("/robots.txt")
     ):
         return None
-    content = record.content_stream().read(LARGEST)
+    content = record.content_stream().read(limits.PAGE + 1)
+    if len(content) > limits.PAGE:
+        return Rejection(url, TOO_LARGE)
     record.raw_stream.read(1024)  # what may follow the last chunk
     if record.raw_stream.limit:
-        return Rejection(url, "the record is cut short or too large")
+        return Rejection(url, "the record is cut short")
     return Body(url, content, content_type)
