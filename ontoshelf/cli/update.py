@@ -1,4 +1,3 @@
-import sqlite3
 import time
 
 import click
@@ -34,7 +33,7 @@ def update(call: Call, every: float | None) -> Reply:
 def _log_update(call: Call) -> None:
     try:
         lines = _update(call).parts
-    except (OntoshelfError, OSError, sqlite3.OperationalError) as error:
+    except (OntoshelfError, OSError) as error:
         lines = (f"Error: {error}",)  # the next round may go better
     call.progress.finish()
     Reply(None, *(f"{time.strftime('%Y-%m-%d %H:%M')} {line}" for line in lines)).show()

@@ -76,7 +76,7 @@ class BestFirst(Frontier):
         self._news += 1
 
     def prepare(self, budget: int) -> None:
-        """Ranking again after each 5% more pages keeps its cost linear."""
+        """Ranks again when 5% of the pages that it remembers are new."""
         dry = not any(self.queues.values())
         if self._waiting and (self._news > len(self._pages) // 20 or (dry and not self._ranking)):
             self._ranking, self._news = self._ranked(), 0

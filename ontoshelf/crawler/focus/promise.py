@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ontoshelf.rows import unit_rows
+
 Vector = NDArray[np.float64]
 Numbers = NDArray[np.int64]
 
@@ -49,7 +51,7 @@ def promise(evidence: Evidence) -> Vector:
     """A score for each URL. Only their order means anything."""
     memberships = evidence.memberships
     rarity = np.sqrt(np.log1p((len(memberships) + 1) / (_column_sums(evidence.pages.sign()) + 1)))
-    pages = _unit_rows(evidence.pages.log1p().multiply(rarity).tocsr())
+    pages = unit_rows(evidence.pages.log1p().multiply(rarity).tocsr())
     asked = _unit(4 * _unit(evidence.phrases) + _unit(evidence.hints * rarity))
     topic = learn_topic(asked, pages, memberships)
     likeness = pages @ asked + peer_likeness(pages, memberships)
@@ -95,7 +97,7 @@ def _link_signs(evidence: Evidence, topic: Vector, relevance: Vector) -> dict[st
     source = relevance[evidence.sources]
     siblings = np.bincount(evidence.sources)[evidence.sources]
     context = np.zeros(len(evidence.folders))
-    np.maximum.at(context, evidence.targets, _unit_rows(evidence.contexts) @ topic)
+    np.maximum.at(context, evidence.targets, unit_rows(evidence.contexts) @ topic)
     return {
         "votes": np.log1p(_link_total(evidence, source**2)),
         "doubts": np.log1p(_link_total(evidence, (1 - source) ** 2)),
@@ -109,7 +111,7 @@ def _settings(evidence: Evidence, rarity: Vector) -> sparse.csr_array:
     links = np.arange(len(evidence.targets))
     shape = (len(evidence.folders), len(links))
     leading_to = sparse.csr_array((np.ones(len(links)), (evidence.targets, links)), shape)
-    return _unit_rows((leading_to @ _unit_rows(evidence.contexts)).multiply(rarity).tocsr())
+    return unit_rows((leading_to @ unit_rows(evidence.contexts)).multiply(rarity).tocsr())
 
 
 def _neighbours(evidence: Evidence, scores: Vector) -> Vector:
@@ -164,11 +166,6 @@ def _unit(vector: Vector) -> Vector:
 
 def _length(vector: Vector) -> float:
     return float(np.sqrt(np.square(vector).sum()))
-
-
-def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1)) + 1e-9
-    return sparse.diags_array(1 / lengths) @ matrix
 
 
 def _column_sums(matrix: sparse.csr_array) -> Vector:

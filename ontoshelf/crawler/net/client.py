@@ -4,7 +4,8 @@ import importlib.metadata
 import os
 import socket
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -47,17 +48,38 @@ class Client:
             "Accept": "text/html, application/pdf, application/xml;q=0.9, */*;q=0.5",
             "Accept-Encoding": "gzip, deflate",
         }
-        self._transports: dict[int, Transport] = {}
+        self._transports: list[Transport] = []
+        self._idle: list[Transport] = []
 
     def get(self, url: str, limit: int, headers: Mapping[str, str] | None = None) -> Response:
-        if (thread := threading.get_ident()) not in self._transports:
-            self._transports[thread] = Transport(self._guard)
-        transport = self._transports[thread]
+        with self._borrowed() as transport:
+            return self._timed(transport, url, limit, {**self._headers, **(headers or {})})
+
+    def close(self) -> None:
+        """Also ends the requests under way."""
+        for transport in self._transports:
+            transport.cut()
+            transport.close()
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[Transport]:
+        try:
+            transport = self._idle.pop()
+        except IndexError:
+            self._transports.append(transport := Transport(self._guard))
+        try:
+            yield transport
+        finally:
+            self._idle.append(transport)
+
+    def _timed(
+        self, transport: Transport, url: str, limit: int, headers: Mapping[str, str]
+    ) -> Response:
         transport.was_cut = False
         alarm = threading.Timer(self._seconds, transport.cut)
         alarm.start()
         try:
-            response = self._exchange(transport, url, limit, {**self._headers, **(headers or {})})
+            response = self._exchange(transport, url, limit, headers)
         except (OSError, urllib3.exceptions.HTTPError, ValueError) as error:
             raise (UnreachableError("timed out") if transport.was_cut else _told(error)) from error
         finally:
@@ -65,12 +87,6 @@ class Client:
         if transport.was_cut:  # a body without a length ends quietly
             raise UnreachableError("timed out")
         return response
-
-    def close(self) -> None:
-        """Also ends the requests under way."""
-        for transport in list(self._transports.values()):
-            transport.cut()
-            transport.close()
 
     def _exchange(
         self, transport: Transport, url: str, limit: int, headers: Mapping[str, str]

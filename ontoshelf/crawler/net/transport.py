@@ -15,7 +15,7 @@ PRIVATE = "a private address that was not named"
 
 
 class Transport(requests.adapters.HTTPAdapter):
-    """For one thread. Used without a Session, it reads no proxy or .netrc and keeps no cookie."""
+    """One request at a time. Without a Session, it reads no proxy or .netrc and keeps no cookie."""
 
     def __init__(self, guard: Guard) -> None:
         super().__init__()
