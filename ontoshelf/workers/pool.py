@@ -54,7 +54,8 @@ class Pool(Generic[T, R]):
             waiting.append(answer)
             if len(waiting) > 2 * self._resident.size:
                 yield _awaited(waiting.popleft())
-        yield from map(_awaited, waiting)
+        while waiting:
+            yield _awaited(waiting.popleft())
 
 
 def _awaited(answer: Future[R] | R) -> R:

@@ -1,10 +1,12 @@
 """Reaches a Dask scheduler, and says in one line why its cluster cannot be used."""
 
+import asyncio
+import logging
 import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager
-from typing import Any, Self
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import Self
 
 import distributed
 
@@ -21,20 +23,26 @@ class Connection:
         self._deserted_at: float | None = None
 
     def __enter__(self) -> Self:
-        try:
-            with self.explaining():
-                self.client: Any = distributed.Client(
-                    self._address, timeout=CONNECT_SECONDS, set_as_default=False
-                )
-        except (ValueError, TypeError) as error:  # TypeError is for tls:// without certificates
+        if self._address.startswith("tls://") and not distributed.Security().tls_client_cert:
             raise InputError(
-                f"Dask cannot use the address {self._address}: {str(error).splitlines()[0]}"
-                " Correct cluster under [workers] in ontoshelf.toml."
-            ) from None
+                f"{self._address} needs a certificate."
+                " Name it under distributed.comm.tls in Dask's own configuration."
+            )
+        with ExitStack() as stack, self.explaining():
+            with ThreadPoolExecutor(1) as thread:  # the caller's may have an event loop running
+                thread.submit(asyncio.run, _greet(self._address)).result()
+            log = logging.getLogger("distributed.client")
+            log.addFilter(self._hush)
+            stack.callback(log.removeFilter, self._hush)
+            self.client = distributed.Client(
+                self._address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+            stack.callback(self.client.close)
+            self._ending = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.client.close()
+        self._ending.close()
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -44,7 +52,7 @@ class Connection:
         except (OSError, CancelledError, distributed.client.ClosedClientError):
             raise NotReadyError(
                 f"The Dask scheduler at {self._address} cannot be reached."
-                " Start it, or remove cluster under [workers] in ontoshelf.toml."
+                " Start it, or correct cluster under [workers] in ontoshelf.toml."
             ) from None
 
     def count_threads(self) -> int:
@@ -59,22 +67,40 @@ class Connection:
             )
         return threads
 
-    def check_programs(self) -> None:
-        """Another version could segment or score differently, and nothing would show it."""
+    def check_scheduler(self) -> None:
         try:
             found = self.client.run_on_scheduler(fingerprint)
         except (ImportError, AttributeError) as error:
             found = error
         _check_program(f"scheduler at {self._address}", found)
+
+    def check_workers(self) -> None:
         for worker, found in self.client.run(fingerprint, on_error="return").items():
             if not isinstance(found, OSError):  # one that has just gone will run nothing
                 _check_program(f"worker at {worker}", found)
 
+    def _hush(self, record: logging.LogRecord) -> bool:
+        """Dask logs a lost scheduler with a traceback, beside the error that says it plainly."""
+        return record.levelno < logging.ERROR
+
+
+async def _greet(address: str) -> None:
+    """A `Client` would wait for ever on a port that is open but not a scheduler's."""
+    security = distributed.Security().get_connection_args("client")
+    try:
+        async with distributed.rpc(address, connection_args=security) as peer:
+            identity = await asyncio.wait_for(peer.identity(), CONNECT_SECONDS)
+    except Exception as error:  # Dask makes anything of another protocol's answer
+        raise ConnectionError from error
+    if identity["type"] != "Scheduler":
+        raise ConnectionError
+
 
 def _check_program(who: str, found: object) -> None:
+    """Another version could segment or score differently, and nothing would show it."""
     if found != fingerprint():
         missing = "No module named 'ontoshelf'" in str(found)
+        fault = "has no ontoshelf" if missing else "has another version of ontoshelf"
         raise NotReadyError(
-            f"The Dask {who} has {'no' if missing else 'another version of'} ontoshelf."
-            " Install there the version that runs here, and restart it."
+            f"The Dask {who} {fault}. Install there the version that runs here, and restart it."
         )

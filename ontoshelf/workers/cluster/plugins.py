@@ -16,17 +16,18 @@ class Lodging(distributed.WorkerPlugin):
     """Keeps a resident on each worker, even on one that joins later."""
 
     def __init__(self, make: Callable[[], Resident[Any, Any]]) -> None:
+        self.resident: Resident[Any, Any] | None = None
         self._program = fingerprint()
         self._make = pickle.dumps(make, pickle.HIGHEST_PROTOCOL)
 
     def setup(self, worker: distributed.Worker) -> None:
-        if self._program != fingerprint():
-            raise RuntimeError("This worker's ontoshelf is not the version that is sending work.")
-        self.resident: Resident[Any, Any] = pickle.loads(self._make)()
+        if self._program == fingerprint():
+            self.resident = pickle.loads(self._make)()
         del self._make
 
     def teardown(self, worker: distributed.Worker) -> None:
-        self.resident.close()
+        if self.resident:
+            self.resident.close()
 
 
 class Lease(distributed.SchedulerPlugin):
@@ -46,13 +47,15 @@ class Lease(distributed.SchedulerPlugin):
 def answer(lodging: str, item: bytes) -> bytes:
     """Items and answers are bytes to Dask, which would otherwise search them for its own keys."""
     plugin: Any = distributed.get_worker().plugins[lodging]
+    if not plugin.resident:
+        raise RuntimeError("This worker's ontoshelf is not the version that is sending work.")
     return pickle.dumps(attempt(plugin.resident, pickle.loads(item)), pickle.HIGHEST_PROTOCOL)
 
 
 def answer_once(lodging: str, item: bytes, ticket: str) -> bytes | None:
     """Dask reruns the tasks of a worker that died. A rerun finds the ticket used."""
     distributed.secede()  # it mostly waits on the network, so the next task need not wait for it
-    unused: Any = distributed.Event(ticket)
+    unused = distributed.Event(ticket)
     if not unused.is_set():
         return None
     unused.clear()

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import distributed
 
-from ontoshelf.errors import LimitError
+from ontoshelf.errors import LimitError, NotReadyError
 from ontoshelf.workers.cluster.connection import Connection
 from ontoshelf.workers.cluster.plugins import Lease, Lodging, answer, answer_once
 from ontoshelf.workers.pool import LostError, Resident
@@ -32,9 +32,10 @@ class Remote(Generic[T, R]):
         self._once = once
         self._closed = False
         with connection.explaining():
+            connection.check_scheduler()
             while not (threads := connection.count_threads()):
                 time.sleep(POLL_SECONDS)
-            connection.check_programs()
+            connection.check_workers()
             client.register_plugin(Lease(client.id), name=client.id)
             self._lodge(Lodging(make))
         # One item travels while another is worked on. Those sent once take up no thread.
@@ -42,7 +43,7 @@ class Remote(Generic[T, R]):
 
     def __call__(self, item: T) -> R:
         with self._connection.explaining():
-            reply = self._wait(self._submit(pickle.dumps(item, pickle.HIGHEST_PROTOCOL)))
+            reply = self._reply(self._submit(pickle.dumps(item, pickle.HIGHEST_PROTOCOL)))
         if reply is None:
             raise LostError
         result: R
@@ -64,22 +65,31 @@ class Remote(Generic[T, R]):
         key = f"ontoshelf-{uuid.uuid4().hex}"
         if not self._once:
             return self._client.submit(answer, self._client.id, item, key=key)
-        ticket: Any = distributed.Event(f"ticket-{key}", self._client)
+        ticket = distributed.Event(f"ticket-{key}", self._client)
         ticket.set()
         return self._client.submit(answer_once, self._client.id, item, ticket.name, key=key)
+
+    def _reply(self, future: Any) -> Any:
+        """None if it was lost."""
+        try:
+            return self._wait(future)
+        except (NotReadyError, CancelledError):
+            raise
+        except Exception as error:  # Dask's own, since a task's errors travel in its reply
+            self._connection.check_workers()  # one may have joined since they were checked
+            if not isinstance(error, distributed.KilledWorker):
+                raise
+        if self._once:
+            return None
+        raise LimitError(
+            "Dask workers keep dying over one batch, perhaps for lack of memory."
+            " See their logs, and raise their --memory-limit."
+        )
 
     def _wait(self, future: Any) -> Any:
         """Dask itself would wait for ever when the last worker has gone."""
         while not self._closed:
-            try:
-                with suppress(TimeoutError):
-                    return future.result(DOWNLOAD_SECONDS if future.done() else POLL_SECONDS)
-            except distributed.KilledWorker:
-                if self._once:
-                    return None
-                raise LimitError(
-                    "Dask workers keep dying over one batch, perhaps for lack of memory."
-                    " See their logs, and raise their --memory-limit."
-                ) from None
+            with suppress(TimeoutError):
+                return future.result(DOWNLOAD_SECONDS if future.done() else POLL_SECONDS)
             self._connection.count_threads()
         raise CancelledError
