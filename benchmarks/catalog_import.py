@@ -68,9 +68,9 @@ def peer(path, kind, folder):
 
 def rate(load, path, kind):
     with tempfile.TemporaryDirectory() as folder:
-        start = time.process_time()
+        start = time.perf_counter()
         assert load(path, kind, Path(folder)) == ROWS
-        return ROWS / (time.process_time() - start)
+        return ROWS / (time.perf_counter() - start)
 
 
 def main(data):

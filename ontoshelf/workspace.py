@@ -107,8 +107,10 @@ class Workspace:
     @cached_property
     def catalog(self) -> Catalog:
         from ontoshelf.catalog.catalog import Catalog
+        from ontoshelf.workers.workers import Workers
 
-        return Catalog(self.db, self.progress)
+        local = WorkerSettings(processes=self.settings[WorkerSettings].processes)
+        return Catalog(self.db, Workers(local), self.progress)  # rows are too quick to send away
 
     @cached_property
     def pages(self) -> Pages:

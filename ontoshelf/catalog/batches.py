@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ontoshelf.catalog import changes, store
 from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.intake import Intake
-from ontoshelf.catalog.readers.entry import Entry
+from ontoshelf.catalog.parcels import Parcel
 from ontoshelf.clock import now
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError
@@ -67,7 +67,7 @@ class Batches:
         rows = self._db.execute("SELECT id, name, digest FROM batches ORDER BY id")
         return {key: name for key, name, digest in rows if digest.startswith(beginnings)}
 
-    def add(self, kind: Kind, name: str, digest: str, entries: Iterable[Entry]) -> Change:
+    def add(self, kind: Kind, name: str, digest: str, parcels: Iterable[Parcel]) -> Change:
         """The same file again, if it changes no book, makes no second batch."""
         db = self._db
         with db.transaction():
@@ -76,7 +76,7 @@ class Batches:
             db.execute(f"PRAGMA cache_size = -{CACHE}")
             db.execute("SAVEPOINT batch")
             batch = db.execute(sql, (kind, name, digest, now())).lastrowid or 0
-            rows = Intake(db, batch, kind).write(entries)
+            rows = sum(map(Intake(db, batch).write, parcels))
             added, updated = self._publish(batch, kind, is_new=not earlier)
             if added or updated:
                 db.touch(kind)
@@ -123,7 +123,7 @@ class Batches:
             db,
             f"""SELECT books.id, old.keys || ' ' || new.keys
             FROM records new JOIN books USING (identity) JOIN records old ON old.id = books.record
-            WHERE new.{_LATEST} AND ({_CHANGED} OR {_REORDERED})""",
+            WHERE new.batch = :batch AND iif({_CHANGED} OR {_REORDERED}, new.{_LATEST}, 0)""",
             names,
         )
         if kind is Kind.ORDERS:

@@ -4,23 +4,25 @@ import dataclasses
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
 from ontoshelf import limits
-from ontoshelf.catalog import changes, isbn, money, store
+from ontoshelf.catalog import changes, isbn, money, parcels, store
 from ontoshelf.catalog.batches import Batches
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.duplicates import Duplicates
 from ontoshelf.catalog.preview import Preview, preview
-from ontoshelf.catalog.readers import formats
 from ontoshelf.catalog.readers.entry import Entry, Problem, Reading
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError
 from ontoshelf.progress import Progress
+from ontoshelf.workers.workers import Workers
 
 File = str | os.PathLike[str]
 
@@ -48,14 +50,15 @@ class ImportReport:
             updated=updated,
             unchanged=rows - added - updated,
             rejected=reading.rejected,
-            problems=tuple(reading.problems),
+            problems=reading.problems_in_order(),
             notes=tuple(reading.notes),
         )
 
 
 class Catalog:
-    def __init__(self, db: Database, progress: Progress) -> None:
+    def __init__(self, db: Database, workers: Workers, progress: Progress) -> None:
         self._db = db
+        self._workers = workers
         self._progress = progress
         self.batches = Batches(db)
         self.duplicates = Duplicates(db, progress)
@@ -81,7 +84,7 @@ class Catalog:
         holdings or orders, or the same vendors' earlier offers.
         """
         kind, given = _kind(kind), _given(vendor, discount)
-        with self._db.transaction():
+        with collecting_seldom(), self._db.transaction():
             reports = [self._import(Reading(Path(p), kind, columns or {}, given)) for p in paths]
             if replace and reports:
                 if empty := [report.file for report in reports if report.batch is None]:
@@ -114,8 +117,8 @@ class Catalog:
             name = next(iter(earlier.values()), name)
             reading.unnamed_vendor = Path(name).stem
         digest = f"{content}\n{vendor}\n{reading.given} {dict(reading.columns)}"
-        entries = self._progress.track(f"Reading {reading.path.name}", formats.read(reading))
-        change = self.batches.add(reading.kind, name, digest, entries)
+        with closing(parcels.read(reading, self._workers, self._progress)) as read:
+            change = self.batches.add(reading.kind, name, digest, read)
         if not change.rows and not reading.rejected:
             reading.notes.append("The file lists no books.")
         stale = earlier.keys() - {change.batch} if change.rows else ()

@@ -13,6 +13,7 @@ from ontoshelf.catalog.batches import Batch
 from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.catalog import Catalog, File
 from ontoshelf.catalog.money import Totals
+from ontoshelf.catalog.parcels import Parcel
 from ontoshelf.catalog.readers.entry import Entry
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
@@ -81,7 +82,8 @@ class Orders:
                 vetting.refuse_duplicates([line.book for line in lines], self._catalog)
             token = uuid.uuid4().hex
             name = name or datetime.date.today().isoformat()
-            change = self._catalog.batches.add(Kind.ORDERS, name, token, _numbered(lines, token))
+            parcel = Parcel.of(Kind.ORDERS, list(_numbered(lines, token)))
+            change = self._catalog.batches.add(Kind.ORDERS, name, token, [parcel])
             self._give_feedback(line.book.id for line in lines)
         return self.get(change.batch or 0)
 

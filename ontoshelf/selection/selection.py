@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.catalog import Catalog, File
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.db.database import Database
 from ontoshelf.errors import InputError, NotFoundError, NotReadyError
 from ontoshelf.progress import Progress
@@ -51,6 +52,7 @@ class Selection:
         self.requests = Requests(db, catalog)
         self.orders = Orders(db, catalog, settings)
 
+    @collecting_seldom()
     def draft(
         self,
         subjects: Sequence[str] | Mapping[str, float] = (),

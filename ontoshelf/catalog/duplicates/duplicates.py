@@ -12,6 +12,7 @@ from ontoshelf.catalog.derived import Remembered, Rows
 from ontoshelf.catalog.duplicates import candidates, check
 from ontoshelf.catalog.duplicates.check import IS_DUPLICATE, IS_SOUND, Check, Match, mark
 from ontoshelf.catalog.duplicates.compare import Relation
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotFoundError
 from ontoshelf.progress import Progress
@@ -97,6 +98,7 @@ class Duplicates:
         pairs = candidates.pairs(self._db, [{offer.id: candidates.keys(offer)}])
         return [other.book for pair in pairs for _, other in check.relations(*pair)]
 
+    @collecting_seldom()
     def _recheck(self, changed: Changes | None) -> tuple[Container[int], Rows]:
         self._progress.start("Checking for duplicates")
         db, rulings = self._db, defaultdict(set)

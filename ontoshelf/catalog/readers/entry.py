@@ -1,4 +1,4 @@
-"""What every reader gives: books made from the text of their fields."""
+"""What every reader gives: the text of each book's fields, and the book made from it."""
 
 import functools
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ontoshelf.catalog import description, isbn, money
 from ontoshelf.catalog.book import Book, Kind, Unfrozen, frozen
@@ -42,6 +42,17 @@ class Layout:
     headings: tuple[str, ...] = ()
 
 
+class Line(NamedTuple):
+    """A book as a reader finds it, before its values are read."""
+
+    sheet: str
+    row: int
+    texts: dict[str, str]  # under the names that `Book` gives its fields
+    layout: Layout
+    original: list[str]
+    is_copy: bool = False
+
+
 @dataclass(slots=True)
 class Entry:
     book: Book
@@ -74,30 +85,38 @@ class Reading:
     needs_title: bool = True  # or else an ISBN will do, as in a row that a person types
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    sheet: str = ""
+    sheets: list[str] = field(default_factory=lambda: [""])  # the last is being read
+
+    @property
+    def sheet(self) -> str:
+        return self.sheets[-1]
 
     def reject(self, row: int, cause: str) -> None:
         self.problems.append(Problem(self.sheet, row, cause, rejected=True))
 
-    def warn(self, row: int, name: str, cause: str) -> None:
-        self.problems.append(Problem(self.sheet, row, cause, rejected=False, field=name))
+    def warn(self, line: Line, name: str, cause: str) -> None:
+        self.problems.append(Problem(line.sheet, line.row, cause, rejected=False, field=name))
 
     @property
     def rejected(self) -> int:
         return sum(problem.rejected for problem in self.problems)
 
-    def book(self, row: int, texts: Mapping[str, str]) -> Book:
-        """A book from the text of its fields, under the names that `Book` gives them."""
-        fields: dict[str, Any] = {"title": "", "vendor": self.unnamed_vendor, **self.given, **texts}
+    def problems_in_order(self) -> tuple[Problem, ...]:
+        places = {sheet: place for place, sheet in enumerate(self.sheets)}
+        return tuple(sorted(self.problems, key=lambda each: (places[each.sheet], each.row)))
+
+    def entry(self, line: Line) -> Entry:
+        fields: dict[str, Any] = {"title": "", "vendor": self.unnamed_vendor, **self.given}
+        fields.update(line.texts)
         for name, read in _READERS.items():
             if name in fields and (text := fields.pop(name)):
                 try:
                     fields.update(read(text))
                 except InputError as error:
-                    self.warn(row, name, f"{name}: {error}")
+                    self.warn(line, name, f"{name}: {error}")
         if "bad_isbn" in fields:
-            self.warn(row, "isbn", isbn.fault(fields["bad_isbn"]))
-        return frozen(Unfrozen(**fields))
+            self.warn(line, "isbn", isbn.fault(fields["bad_isbn"]))
+        return Entry(frozen(Unfrozen(**fields)), line.layout, line.original, line.is_copy)
 
 
 def _isbns(text: str) -> dict[str, Any]:

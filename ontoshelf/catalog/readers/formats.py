@@ -5,10 +5,14 @@ from collections.abc import Iterator
 
 from ontoshelf.catalog.marc import iso2709
 from ontoshelf.catalog.readers import lists, marc, onix
-from ontoshelf.catalog.readers.entry import Entry, Reading
+from ontoshelf.catalog.readers.entry import Entry, Line, Reading
 
 
 def read(reading: Reading) -> Iterator[Entry]:
+    return map(reading.entry, lines(reading))
+
+
+def lines(reading: Reading) -> Iterator[Line]:
     with reading.path.open("rb") as file:
         head = file.read(1 << 15)
     if iso2709.is_iso2709(head):

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator, Mapping
 from ontoshelf.catalog import isbn, money
 from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.readers import headings
-from ontoshelf.catalog.readers.entry import NOTHING, Entry, Layout, Reading
+from ontoshelf.catalog.readers.entry import NOTHING, Layout, Line, Reading
 from ontoshelf.errors import InputError
 from ontoshelf.text.table import Sheet, sheets
 
@@ -46,18 +46,18 @@ class UnknownHeadingsError(InputError):
         self.rows = rows
 
 
-def read(reading: Reading) -> Iterator[Entry]:
+def read(reading: Reading) -> Iterator[Line]:
     path, mapped = reading.path, headings.checked(reading.columns)
     unused, seen, lists = set(mapped), list[list[str]](), 0
     for sheet in sheets(path):
-        reading.sheet = sheet.name
+        reading.sheets.append(sheet.name)
         top, rest = _top(sheet)
         if table := _Table.find(top, reading.kind, mapped):
             lists += 1
             unused -= set(map(headings.key, table.layout.headings))
             rows = itertools.chain(top, rest)
             while table:
-                table = yield from table.entries(rows, sheet.uncomputed, reading)
+                table = yield from table.lines(rows, sheet.uncomputed, reading)
         elif top:
             seen = seen or _from_fullest([cells for _, cells in top])
             reading.notes.append(f"Sheet {sheet.name} is not a book list, and was skipped.")
@@ -107,13 +107,13 @@ class _Table:
             return cls((0, ["ISBN"]), {"isbn": [0]}, [], kind)
         return None
 
-    def entries(
+    def lines(
         self, rows: Iterator[Row], uncomputed: Mapping[int, list[int]], reading: Reading
-    ) -> Generator[Entry, None, "_Table | None"]:
+    ) -> Generator[Line, None, "_Table | None"]:
         """Returns the table that follows this one on the sheet, if there is one."""
         following = None
         self._note_unread(reading)
-        stated = self.stated | reading.given
+        sheet, stated = reading.sheet, self.stated | reading.given
         skipped, unordered = list[int](), list[int]()
         if not self.start:  # a bare list, which may have several ISBNs to a line
             rows = ((number, [cell]) for number, cells in rows for cell in cells if cell)
@@ -133,10 +133,11 @@ class _Table:
             elif cause := self._fault(cells, fields, reading.needs_title):
                 reading.reject(number, cause)
             else:
+                texts = stated | fields if stated else fields
+                line = Line(sheet, number, texts, self.layout, cells, self.per_copy)
                 for name in unknown:
-                    reading.warn(number, name, f"{name}: {_NO_VALUE}")
-                book = reading.book(number, stated | fields if stated else fields)
-                yield Entry(book, self.layout, cells, self.per_copy)
+                    reading.warn(line, name, f"{name}: {_NO_VALUE}")
+                yield line
         _note_rows(reading, skipped, "totals, notes or repeated headings")
         _note_rows(reading, unordered, "no copies ordered")
         return following

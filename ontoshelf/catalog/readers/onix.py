@@ -7,7 +7,7 @@ from typing import Any
 
 from ontoshelf.catalog import money
 from ontoshelf.catalog.readers import xml
-from ontoshelf.catalog.readers.entry import Entry, Layout, Reading
+from ontoshelf.catalog.readers.entry import Layout, Line, Reading
 
 ONIX = Layout("onix")
 _SHORT_TAGS = """
@@ -53,7 +53,7 @@ class _Node:
         return [node for value in values for node in self.all(path) if node.text(code) == value]
 
 
-def read(reading: Reading) -> Iterator[Entry]:
+def read(reading: Reading) -> Iterator[Line]:
     header, number = dict[str, str](), 0
     for element in xml.elements(reading.path, "Header", "header", "Product", "product"):
         node = _Node(element)
@@ -68,7 +68,7 @@ def read(reading: Reading) -> Iterator[Entry]:
         elif "title" not in texts:
             reading.reject(number, "the product has no title")
         else:
-            yield Entry(reading.book(number, texts | reading.given), ONIX, [])
+            yield Line("", number, texts | reading.given, ONIX, [])
 
 
 def _product(product: _Node) -> dict[str, str]:
