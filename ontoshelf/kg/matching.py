@@ -42,12 +42,13 @@ class Matcher:
             for parent in subject.parents:
                 self.narrower[parent].append(subject.iri)
         self._names = sorted(self._named, key=lambda name: (len(name), name))
-        postings = defaultdict(list)
+        postings, sizes = defaultdict(list), []
         for number, name in enumerate(self._names):
-            for bigram in bigrams(name):
+            sizes.append(len(own := bigrams(name)))
+            for bigram in own:
                 postings[bigram].append(number)
         self._postings = {bigram: np.array(numbers) for bigram, numbers in postings.items()}
-        self._sizes = np.array([len(bigrams(name)) for name in self._names])
+        self._sizes = np.array(sizes)
 
     def match(
         self, heading: str, *, notations: Sequence[str] = (), broader: Sequence[str] = ()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from ontoshelf.text.folding import has_han
 
@@ -65,7 +66,7 @@ def save_subjects(subjects: Iterable[SubjectNode], folder: Path) -> None:
 def load_subjects(folder: Path) -> list[SubjectNode]:
     """None at all, if the snapshot has not saved them."""
     rows = json.loads(path.read_bytes()) if (path := folder / SUBJECTS).exists() else []
-    return [SubjectNode(*[tuple(v) if type(v) is list else v for v in row]) for row in rows]
+    return [SubjectNode(*map(_frozen, row)) for row in rows]
 
 
 def preferred(labels: Iterable[str]) -> list[str]:
@@ -75,6 +76,10 @@ def preferred(labels: Iterable[str]) -> list[str]:
 
 _CLASSES = """SELECT ?s FROM graph:asserted { ?s a owl:Class MINUS { ?s owl:deprecated true }
     FILTER (isIRI(?s) && !STRSTARTS(STR(?s), STR(os:))) }"""
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
 
 
 def _values(select: Select, pattern: str, graph: str) -> defaultdict[str, list[str]]:

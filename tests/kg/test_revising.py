@@ -6,6 +6,7 @@ import random
 import pytest
 
 from ontoshelf.catalog.book import Kind
+from ontoshelf.kg import embedded, revising
 from ontoshelf.kg.build import write_books
 from ontoshelf.kg.graph import Graph
 from ontoshelf.kg.revising import Changes, Stock
@@ -66,8 +67,10 @@ def test_a_new_base_leaves_no_book_under_the_old(graph_folder, tmp_path):
     assert [row["b"] for row in rows] == [f"http://example.org/book/{id}" for id in (1, 2, 3, 4)]
 
 
-def test_a_run_of_random_changes(graph_folder, tmp_path):
+def test_a_run_of_random_changes(graph_folder, tmp_path, monkeypatch):
     """Ids even change their kind, as they may when an older record is put back."""
+    monkeypatch.setattr(embedded, "BATCH", 11)
+    monkeypatch.setattr(revising, "BATCH", 7)
     dice, previous = random.Random(1), graph_folder
     for number in range(4):
         books = [

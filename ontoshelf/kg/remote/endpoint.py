@@ -2,21 +2,22 @@
 
 import http.client
 import json
+import time
 import urllib.error
-import urllib.request
 from typing import Any
-from urllib.parse import unquote
 
 import pyoxigraph as ox
-from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
 from ontoshelf.errors import InputError, LimitError, NotReadyError
+from ontoshelf.kg.remote.client import post
 from ontoshelf.kg.settings import ADDRESS
 from ontoshelf.kg.sparql.messages import ServerError
 from ontoshelf.kg.vocabulary import PREFIXES
 
 Term = ox.NamedNode | ox.BlankNode | ox.Literal
 Row = dict[str, Term]
+PAUSES = (0.1, 0.5, 2, 8)  # seconds
+_ROLLED_BACK = " 40001 "  # an SQLSTATE
 _BOOLEAN = PREFIXES["xsd"] + "boolean"
 _CHECK = "Check the server, and endpoint in [graph]."
 
@@ -43,15 +44,30 @@ class Endpoint:
             raise _not_sparql() from None
 
     def update(self, sparql: str) -> None:
+        """Writers can deadlock. The server then undoes one's update, which is safe to repeat."""
+        for pause in PAUSES:
+            try:
+                self._send(sparql, writing=True)
+                return
+            except ServerError as error:
+                if _ROLLED_BACK not in str(error):
+                    raise
+                time.sleep(pause)
         self._send(sparql, writing=True)
 
     def _read(self, sparql: str) -> Any:
         return json.loads(self._send(sparql, writing=False), strict=False)
 
     def _send(self, sparql: str, *, writing: bool) -> bytes:
-        client = self._client(sparql, writing=writing)
+        if not self._address:
+            raise NotReadyError(
+                "The graph is on a SPARQL server, but [graph] names no endpoint."
+                " Name it again, or run `ontoshelf build`."
+            )
+        # So that Virtuoso gives a query up when we do. It takes no less than a second.
+        patience = {} if writing else {"timeout": str(max(1000, round(self._seconds * 1000)))}
         try:
-            with client.query().response as response:
+            with post(self._address, sparql, self._seconds, **patience) as response:
                 # Out of time, Virtuoso answers 200 with what it has found so far.
                 if response.headers.get("X-SQL-State"):
                     raise self._too_slow()
@@ -64,22 +80,6 @@ class Endpoint:
                 raise self._too_slow() from None
             said = getattr(cause, "strerror", None) or type(cause).__name__
             raise ServerError(f"The SPARQL server cannot be reached: {said}. {_CHECK}") from None
-
-    def _client(self, sparql: str, *, writing: bool) -> SPARQLWrapper:
-        if not (address := self._address):
-            raise NotReadyError(
-                "The graph is on a SPARQL server, but [graph] names no endpoint."
-                " Name it again, or run `ontoshelf build`."
-            )
-        client = _Client(address["scheme"] + address["place"], returnFormat=JSON)
-        client.setCredentials(unquote(address["user"] or ""), unquote(address["password"] or ""))
-        client.setMethod(POST)
-        client.setOnlyConneg(True)
-        client.setQuery(sparql)
-        client.seconds = self._seconds
-        if not writing:  # so that Virtuoso gives up when we do
-            client.addParameter("timeout", str(max(1000, round(self._seconds * 1000))))
-        return client
 
     def _too_slow(self) -> LimitError:
         return LimitError(
@@ -100,38 +100,6 @@ class Endpoint:
         if writing:
             return ServerError(f"The SPARQL server refused an update: {said}. {_CHECK}")
         return InputError(f"The SPARQL server could not run the query: {said}.")
-
-
-class _Client(SPARQLWrapper):
-    """SPARQLWrapper's own sending installs the password for the whole process, and follows
-    redirects and proxies with it. This one answers the named server's challenge, and no other."""
-
-    seconds: float
-
-    def _query(self) -> tuple[http.client.HTTPResponse, str]:
-        passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
-        if self.user:
-            passwords.add_password(None, self.endpoint, self.user, self.passwd or "")
-        self.user = None
-        secure = self.endpoint.lower().startswith("https")
-        opener = urllib.request.OpenerDirector()
-        for handler in (
-            urllib.request.HTTPSHandler() if secure else urllib.request.HTTPHandler(),
-            urllib.request.HTTPDigestAuthHandler(passwords),
-            _BasicAuth(passwords),
-            urllib.request.HTTPErrorProcessor(),
-            urllib.request.HTTPDefaultErrorHandler(),
-        ):
-            opener.add_handler(handler)
-        return opener.open(self._createRequest(), timeout=self.seconds), self.returnFormat
-
-
-class _BasicAuth(urllib.request.HTTPBasicAuthHandler):
-    def http_error_401(self, *details: Any) -> Any:  # type: ignore[override]
-        try:
-            return super().http_error_401(*details)
-        except ValueError:  # the server asks for a digest, and there is no user to make one of
-            return None
 
 
 def _term(value: dict[str, str]) -> Term:

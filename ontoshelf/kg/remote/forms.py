@@ -2,14 +2,14 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import count
 
 import pyoxigraph as ox
 
 from ontoshelf.batching import batches
 from ontoshelf.kg.remote.endpoint import Row
 from ontoshelf.kg.remote.paging import Pager
-from ontoshelf.kg.remote.query import Query
+from ontoshelf.kg.remote.query import Query, Words
 from ontoshelf.kg.remote.tokens import variable
 from ontoshelf.kg.store import NAMED_AT_ONCE, Result
 
@@ -25,9 +25,8 @@ def table(rows: Iterable[Row], names: list[str]) -> Result:
 
 
 def ask(pager: Pager, query: Query) -> Result:
-    any_row = dataclasses.replace(query.selecting("(1 AS ?_)"), limit=int(query.limit != 0))
-    found = any(True for _ in pager.rows(any_row))
-    return ox.parse_query_results(str(found).lower(), ox.QueryResultsFormat.TSV)
+    answer = "true" if _matches(pager, query) else "false"
+    return ox.parse_query_results(answer, ox.QueryResultsFormat.TSV)
 
 
 def construct(pager: Pager, query: Query) -> Iterator[ox.Triple]:
@@ -45,28 +44,36 @@ def construct(pager: Pager, query: Query) -> Iterator[ox.Triple]:
 
 def describe(pager: Pager, query: Query) -> Iterator[ox.Triple]:
     """What is said of each resource, and of the blank nodes that it leads to."""
-    solutions = _solutions(query)
-    named = [word for word in query.head if word.startswith("<")]
-    if not list(islice(pager.rows(solutions), 1)):
-        return
-    for batch in batches(named, NAMED_AT_ONCE):
-        yield from _bounded(pager, query, ("VALUES", "?_0", "{", *batch, "}"))
-    wanted = [f"?{name}" for name in solutions.variables()]
-    window = f"OFFSET {query.offset}" + ("" if query.limit is None else f" LIMIT {query.limit}")
-    for word in wanted:
-        if query.head == ("*",) or word in query.head:
-            found = ("{", *solutions.select(), window, "}", f"FILTER BOUND({word})")
-            roots = ("{", f"SELECT DISTINCT ({word} AS ?_0)", "{", *found, "}", "}")
+    if _matches(pager, query):
+        for roots in _roots(query):
             yield from _bounded(pager, query, roots)
 
 
+def _matches(pager: Pager, query: Query) -> bool:
+    one_row = dataclasses.replace(query.selecting("(1 AS ?_)"), limit=int(query.limit != 0))
+    return bool(list(pager.rows(one_row)))
+
+
+def _roots(query: Query) -> Iterator[Words]:
+    """Patterns that bind ?_0 to the resources that are to be described."""
+    for batch in batches([word for word in query.head if word.startswith("<")], NAMED_AT_ONCE):
+        yield ("VALUES ?_0 {", *batch, "}")
+    solutions = _solutions(query)
+    window = f"OFFSET {query.offset}" + ("" if query.limit is None else f" LIMIT {query.limit}")
+    for name in solutions.variables():
+        if query.head == ("*",) or f"?{name}" in query.head:
+            found = ("{", *solutions.select(), window, f"}} FILTER BOUND(?{name})")
+            yield (f"{{ SELECT DISTINCT (?{name} AS ?_0) {{", *found, "} }")
+
+
 def _solutions(query: Query) -> Query:
+    """The rows that a template is filled from. A grouped query may not select them all."""
     grouped = "GROUP" in map(str.upper, query.modifiers)
     used = dict.fromkeys(word for word in query.head if word.startswith("?"))
     return query.selecting(*(used if grouped and used else "*"))
 
 
-def _bounded(pager: Pager, query: Query, roots: tuple[str, ...]) -> Iterator[ox.Triple]:
+def _bounded(pager: Pager, query: Query, roots: Words) -> Iterator[ox.Triple]:
     """A query cannot name a blank node, so each round walks a step further from the roots."""
     seen: set[ox.Triple] = set()
     path = ""

@@ -12,6 +12,7 @@ from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.sparql.messages import ServerError
 
 TRUE = b'{"boolean": true}'
+DEADLOCK = b"Virtuoso 40001 Error SR172: Transaction deadlocked"
 BASIC = "Basic " + base64.b64encode(b"user:p@ss/word").decode()
 
 
@@ -28,6 +29,7 @@ class Handler(BaseHTTPRequestHandler):
             if known
             else (401, {"WWW-Authenticate": 'Basic realm="r"'}, b""),
             "/moved": (302, {"Location": "/basic"}, b""),
+            "/locked": (500, {}, DEADLOCK) if len(self.server.paths) == 1 else (200, {}, b""),
             "/page": (200, {}, b"<html>"),
             "/cut": (200, {"Content-Length": 99}, TRUE),
             "/partial": (200, {"X-SQL-State": "S1TAT"}, TRUE),
@@ -78,6 +80,11 @@ def test_a_failure_is_one_line_that_keeps_the_secret(server, path, kind, cause):
         ask(server, path, "s3cret", 0.2 if path == "/silent" else 30)
     assert not [word for word in ("s3cret", "127.0.0.1", "\n") if word in str(caught.value)]
     assert set(server.paths) == {path}
+
+
+def test_an_update_that_deadlocked_is_sent_again(server):
+    Endpoint(f"http://127.0.0.1:{server.server_port}/locked", 30).update("CLEAR DEFAULT")
+    assert len(server.paths) == 2
 
 
 @pytest.mark.parametrize("address", ["file:///s3cret", "host:8890/s3cret", "http://u:s3cret@"])

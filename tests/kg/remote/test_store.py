@@ -7,6 +7,8 @@ import pytest
 
 from ontoshelf.errors import InputError, LimitError
 from ontoshelf.kg.graph import Graph
+from ontoshelf.kg.remote import endpoint
+from ontoshelf.kg.remote.client import post
 from ontoshelf.kg.remote.endpoint import Endpoint
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.sparql import formats
@@ -186,17 +188,10 @@ def test_the_row_limit_fails_rather_than_cuts(address, remote_folder):
         graph.query(query)
 
 
-def test_a_count_that_the_server_broke_off_is_no_answer(address):
+def test_a_count_that_the_server_broke_off_is_no_answer(address, monkeypatch):
     slow = """SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i
         FILTER (STR(?c) < STR(?f) || STR(?f) < STR(?i)) }"""
-    endpoint = Endpoint(address, 60)
-    client = endpoint._client
-
-    def hurried(sparql, *, writing):
-        made = client(sparql, writing=writing)
-        made.parameters["timeout"] = ["1000"]  # the server's limit comes before ours
-        return made
-
-    endpoint._client = hurried
+    # The server's own limit comes before ours.
+    monkeypatch.setattr(endpoint, "post", lambda *sent, **_: post(*sent, timeout="1000"))
     with pytest.raises(LimitError, match="no whole answer"):
-        endpoint.select(slow)
+        Endpoint(address, 60).select(slow)
