@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from ontoshelf.batching import batches_weighing
 from ontoshelf.topics.corpus import Source, Text
@@ -16,9 +17,9 @@ _SHEAF = 500_000  # characters that a worker reads at a time
 
 
 def count(
-    sources: Iterable[Source], reader: Reader, book: Phrasebook, workers: Workers
+    sources: Iterable[Source], reader: Reader, book: Phrasebook, workers: Workers, folder: Path
 ) -> Iterator[tuple[Text, Counted]]:
-    """Extends `book`. Readings wait in a file until all have had their say in what it takes."""
+    """Extends `book`. Readings wait in `folder` until all have had their say in what it takes."""
     texts = []
 
     def noted(source: Source) -> Source:
@@ -30,7 +31,7 @@ def count(
         return sheaf
 
     unread = batches_weighing(map(noted, sources), _SHEAF, _length)
-    with tempfile.TemporaryFile() as spool:
+    with tempfile.TemporaryFile(dir=folder) as spool:
         book.extend(map(spooled, workers.map(partial(_read_all, reader), unread)))
         spool.seek(0)
         counted = (text for sheaf in Sheaf.read_all(spool) for text in book.count(sheaf))

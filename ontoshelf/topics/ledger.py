@@ -83,7 +83,8 @@ class Ledger:
 
     def _count(self, sources: Iterable[Source], reader: Reader, book: Phrasebook) -> list[Text]:
         texts: list[Text] = []
-        for batch in batches(count(sources, reader, book, self._workers), _BATCH):
+        folder = self._db.path.parent  # the system's temporary one is often small, or in memory
+        for batch in batches(count(sources, reader, book, self._workers, folder), _BATCH):
             texts += (text for text, _ in batch)
             with self._db.transaction():
                 sql = "INSERT INTO phrase_counts VALUES (?, ?, ?, ?, ?)"
