@@ -23,14 +23,15 @@ class Connection:
         self._deserted_at: float | None = None
 
     def __enter__(self) -> Self:
-        if self._address.startswith("tls://") and not distributed.Security().tls_client_cert:
+        security = distributed.Security().get_connection_args("client")
+        if self._address.startswith("tls://") and not security["ssl_context"]:
             raise InputError(
                 f"{self._address} needs a certificate."
                 " Name it under distributed.comm.tls in Dask's own configuration."
             )
         with ExitStack() as stack, self.explaining():
             with ThreadPoolExecutor(1) as thread:  # the caller's may have an event loop running
-                thread.submit(asyncio.run, _greet(self._address)).result()
+                thread.submit(asyncio.run, _greet(self._address, security)).result()
             log = logging.getLogger("distributed.client")
             log.addFilter(self._hush)
             stack.callback(log.removeFilter, self._hush)
@@ -84,9 +85,8 @@ class Connection:
         return record.levelno < logging.ERROR
 
 
-async def _greet(address: str) -> None:
+async def _greet(address: str, security: dict[str, object]) -> None:
     """A `Client` would wait for ever on a port that is open but not a scheduler's."""
-    security = distributed.Security().get_connection_args("client")
     try:
         async with distributed.rpc(address, connection_args=security) as peer:
             identity = await asyncio.wait_for(peer.identity(), CONNECT_SECONDS)
