@@ -8,10 +8,13 @@ import itertools
 import json
 import time
 from collections import Counter
+from contextlib import suppress
 from functools import cached_property
 from urllib.parse import urlsplit
 
 from served import link_tree
+
+from ontoshelf.errors import NotReadyError
 
 ROWS = 100  # in each file that is imported; scale.py times large ones
 
@@ -44,7 +47,7 @@ class Samples:
 
     @property
     def scheme_file(self):
-        return self._table(("label",), [(f"{self.name}",) for _ in range(ROWS)])
+        return self._table(("label",), [(self.name,) for _ in range(ROWS)])
 
     @property
     def page_file(self):
@@ -115,7 +118,12 @@ class Samples:
 
     @cached_property
     def draft(self):
+        """The one that was timed, if it was, for a large one takes long."""
         selection = self._workspace.selection
+        with suppress(NotReadyError):
+            last = selection.summary()
+            if (last.subjects, last.budget) == ((self.query,), int(self.budget)):
+                return selection.latest()
         return selection.draft([self.query], self.budget)
 
     @cached_property
