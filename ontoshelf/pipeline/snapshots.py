@@ -92,6 +92,7 @@ class Snapshots:
         disk.rename_durably(draft, snapshot := self.folder / f"{number:06}")
         with replacing(self._pointer) as pointer:
             pointer.write_text(snapshot.name, "ascii")
+        self._tidy()
         return snapshot
 
     def _current(self) -> Path | None:

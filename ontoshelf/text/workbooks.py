@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,7 +10,8 @@ from ontoshelf.errors import LimitError
 
 SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-_FAR_CELL = re.compile(rb' r="(?:[C-Z][A-Z]|[AB][A-Z][A-Z]|[A-Z]+\d{7})')  # quicker to look for
+# Quicker to look for. Without a cell beyond column BZ or row 1,199,999, a sheet is small enough.
+_FAR_CELL = re.compile(rb' r="(?:[C-Z][A-Z]|[AB][A-Z][A-Z]|[A-Z]+(?:1[2-9]|[2-9]\d|1\d\d)\d{5})')
 _STRING_END = re.compile(rb"</(?:\w+:)?si>")
 _STRING_USE = re.compile(rb't="s"[^<]*+<(?:\w+:)?v>(\d{1,9})')
 _ODS_REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,12})""")
@@ -67,22 +67,26 @@ def _column_number(letters: bytes) -> int:
 
 def _string_lengths(archive: zipfile.ZipFile) -> list[int]:
     """xlsx stores a text once, but each cell that uses it is loaded with a copy."""
-    lengths = [0]
-    for member in archive.infolist():
-        if member.filename.lower().endswith("sharedstrings.xml"):
-            lengths, rest = [], b""
-            with archive.open(member) as file:
-                while more := file.read(1 << 24):
-                    *whole, rest = _STRING_END.split(rest + more)
-                    lengths += map(len, whole)
+    lengths, rest = list[int](), b""
+    for member in filter(_holds_strings, archive.infolist()):
+        with archive.open(member) as file:
+            while more := file.read(1 << 24):
+                *whole, rest = _STRING_END.split(rest + more)
+                lengths += map(len, whole)
     return lengths or [0]
 
 
 def _strings_as_used(archive: zipfile.ZipFile, lengths: list[int]) -> int:
-    chunks = (chunk for member in archive.infolist() for chunk in _chunks(archive, member))
-    uses = (Counter(_STRING_USE.findall(chunk)).items() for chunk in chunks)
-    pairs = ((int(string), times) for counted in uses for string, times in counted)
-    return sum(lengths[string] * times for string, times in pairs if string < len(lengths))
+    import numpy as np
+
+    sheets = (member for member in archive.infolist() if not _holds_strings(member))
+    uses = (_STRING_USE.findall(chunk) for sheet in sheets for chunk in _chunks(archive, sheet))
+    table, numbers = np.array(lengths), (np.fromiter(map(int, used), int) for used in uses)
+    return sum(int(table.take(each, mode="clip").sum()) for each in numbers)
+
+
+def _holds_strings(member: zipfile.ZipInfo) -> bool:
+    return member.filename.lower().endswith("sharedstrings.xml")
 
 
 def _written_out(table: bytes) -> tuple[int, int, int]:

@@ -1,5 +1,6 @@
 """Reads the pages in a WARC archive."""
 
+import math
 from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
@@ -13,6 +14,8 @@ from ontoshelf.crawler import urls
 from ontoshelf.crawler.document import PDF, PLAIN, TOO_LARGE, Body, Rejection
 from ontoshelf.crawler.imports.lines import open_unpacked
 
+LONGEST_HEAD = limits.MB  # of a record: warcio takes quadratic time to find the end of a line
+
 
 def read_warc(file: Path) -> Iterator[Body | Rejection]:
     limits.check_size(file, limits.STREAMED_FILE)
@@ -20,10 +23,14 @@ def read_warc(file: Path) -> Iterator[Body | Rejection]:
     # Unpacked here, since warcio refuses an archive that was gzipped whole.
     with open_unpacked(file) as stream:
         try:
-            for record in ArchiveIterator(_Loud(stream)):
-                limits.check_expansion(file.name, packed, stream.tell())
+            for record in ArchiveIterator(source := _Loud(stream)):
+                source.stop_at = math.inf
                 if item := _page(record):
                     yield item
+                while record.raw_stream.read(limits.MB):
+                    limits.check_expansion(file.name, packed, stream.tell())
+                limits.check_expansion(file.name, packed, stream.tell())
+                source.stop_at = stream.tell() + LONGEST_HEAD
         except ArchiveLoadFailed:
             yield Rejection(file.name, "the archive is damaged or cut short")
 
@@ -34,8 +41,11 @@ class _Loud:
     def __init__(self, stream: BufferedIOBase) -> None:
         self._stream = stream
         self.tell = stream.tell
+        self.stop_at: float = LONGEST_HEAD
 
     def read(self, size: int) -> bytes:
+        if self.tell() > self.stop_at:
+            raise ArchiveLoadFailed("a header with no end")
         try:
             return self._stream.read1(size)
         except EOFError:
