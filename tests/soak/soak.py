@@ -5,6 +5,7 @@ workspace must be as it was or as it is in that copy. Run again, the command mus
 """
 
 import argparse
+import math
 import os
 import random
 import shutil
@@ -40,11 +41,12 @@ class Soak(ExitStack):
         self._service = self.enter_context(served.serving(self._folder))
         return self
 
-    def landed(self, *names):
-        return sum(self.tally[name, "landed"] for name in names)
+    def landed(self):
+        return [self.tally[name, "landed"] for name in COUNTED]
 
-    def commands(self):
+    def next_round(self):
         """A round of a library's work. WORKSPACE stands for the folder that it runs in."""
+        shutil.rmtree(self._folder / state.BACKUP, ignore_errors=True)
         chance, section = self._chance, f"s{self._chance.randrange(10**6)}"
         kind, rows = chance.choice([("offers", 400), ("offers", 400), ("holdings", 100)])
         books = material.write_list(self._scratch / f"{section}.csv", chance, rows)
@@ -69,7 +71,10 @@ class Soak(ExitStack):
         self._compare(state.read(self._folder), [after], f"{name}, run again")
         state.require_tidy(self._folder, self._temporary)
         self._check_service(name, heard, said_before, said_after)
-        shutil.rmtree(self._folder / state.BACKUP, ignore_errors=True)
+
+    def let_run(self, words):
+        ending = _run(self._folder, words)
+        assert ending.status == 0, ending.errors
 
     def _undisturbed(self, words):
         copy = state.duplicate(self._folder, self._scratch / "undisturbed")
@@ -80,13 +85,12 @@ class Soak(ExitStack):
 
     def _kill_then_finish(self, name, words, kills, whole, before, after):
         now, steps = before, whole.steps
-        while kills and (now != after or name not in ("commit", "backup")):
-            kills, step = kills - 1, self._chance.randint(1, steps)
-            drift = self._chance.choice([0, self._chance.uniform(0, whole.seconds / whole.steps)])
+        for _ in range(kills):
             self._site.requested.clear()
-            ending = _run(self._folder, words, step, drift * self._drifting)
+            ending = _run(self._folder, words, *self._aim(steps, whole.seconds / whole.steps))
             self.tally[name, "aimed"] += 1
             if not ending.was_cut_short:
+                assert ending.status == 0, ending.errors
                 return
             earlier, now = now, state.read(self._folder)
             self._check_remains(earlier, now, after, f"{name}, killed {ending.place}")
@@ -94,12 +98,18 @@ class Soak(ExitStack):
             self.tally.update([(name, "landed"), (name, outcome)])
             if now == after:
                 break
-            if name == "crawl":  # it goes on from where it was
-                steps = max(1, whole.steps * len(after["pages"] - now["pages"]) // material.PAGES)
+            # Run again, these two have less to do.
+            left = {"crawl": len(after["pages"] - now["pages"]) / material.PAGES, "build": 0.5}
+            steps = max(1, int(whole.steps * left.get(name, 1)))
         ending = _run(self._folder, words)
-        # Neither may happen twice.
-        is_refused = now == after and name in ("commit", "backup")
+        is_refused = now == after and name in ("commit", "backup")  # neither may happen twice
         assert ending.status == is_refused and "Traceback" not in ending.errors, ending.errors
+
+    def _aim(self, steps, seconds_a_step):
+        """A quarter of the kills go to the last steps, where work is committed and published."""
+        first = self._chance.choice([1, 1, 1, max(1, steps - max(2, steps // 10))])
+        drift = self._chance.choice([0, self._chance.uniform(0, seconds_a_step)])
+        return self._chance.randint(first, steps), drift * self._drifting
 
     def _check_remains(self, earlier, now, after, when):
         assert earlier["pages"] <= now["pages"] <= after["pages"], f"{when}: pages are lost or cut"
@@ -130,20 +140,27 @@ def _run(folder, words, *kill):
     return victim.run(folder, [word.replace("WORKSPACE", str(folder)) for word in words], *kill)
 
 
+def soak_until(soak, each):
+    while min(soak.landed()) < each:
+        for name, words in soak.next_round().items():
+            if (due := each - soak.tally[name, "landed"]) > 0:
+                soak.attack(name, words, min(due, IN_A_ROW) if name in COUNTED else 1)
+            else:
+                soak.let_run(words)
+        print(f"{sum(soak.landed())} kills", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--kills", type=int, default=100, help="that land, a quarter in each")
     options = parser.parse_args()
     scratch = Path(tempfile.mkdtemp(prefix="soak-"))
     print(f"Working in {scratch}, which stays if a check fails.")
     with Workspace.create(scratch / "library") as workspace:
         job.run(workspace)
     with Soak(workspace.folder, scratch, options.seed) as soak:
-        while soak.landed(*COUNTED) < options.kills:
-            for name, words in soak.commands().items():
-                soak.attack(name, words, IN_A_ROW if name in COUNTED else 1)
-            print(f"{soak.landed(*COUNTED)} kills", flush=True)
+        soak_until(soak, math.ceil(options.kills / len(COUNTED)))
     shutil.rmtree(scratch)
     columns = ("aimed", "landed", "undone", "partly done", "done", "requests")
     print(" " * 8, *(f"{column:>12}" for column in columns))

@@ -7,16 +7,16 @@ from ontoshelf import Workspace
 from ontoshelf.db import migrations
 from tests.db.test_formats import FORMATS
 from tests.soak import state, victim
-from tests.soak.soak import COUNTED, Soak
+from tests.soak.soak import Soak
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 
 
 def test_a_kill_in_each_command_loses_nothing(demo, tmp_path):
     with Soak(demo.folder, tmp_path, seed=1, drifting=False) as soak:
-        for name, words in soak.commands().items():
+        for name, words in soak.next_round().items():
             soak.attack(name, words, kills=1)
-    assert [soak.landed(name) for name in COUNTED] == [1, 1, 1, 1]
+    assert soak.landed() == [1, 1, 1, 1]
 
 
 def test_a_killed_init_can_be_run_again(tmp_path):
