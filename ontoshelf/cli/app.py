@@ -62,15 +62,15 @@ def replies(command: Callable[Concatenate[Call, P], Reply]) -> Callable[..., Non
     @functools.wraps(command)
     def run(call: Call, /, *arguments: Any, as_json: bool, **options: Any) -> None:
         try:
-            reply = command(replace(call, as_json=as_json), *arguments, **options)
-        except (OntoshelfError, OSError) as error:
+            try:
+                reply = command(replace(call, as_json=as_json), *arguments, **options)
+            finally:
+                call.progress.finish()
+            _print(reply, as_json)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except (OntoshelfError, OSError, MemoryError) as error:
             raise click.ClickException(_one_line(error)) from error
-        finally:
-            call.progress.finish()
-        if as_json:
-            click.echo(to_json(reply.data))
-        else:
-            reply.show()
         if reply.failed:
             sys.exit(1)
 
@@ -83,13 +83,22 @@ def in_workspace(command: Callable[Concatenate[Workspace, P], Reply]) -> Callabl
     @replies
     @functools.wraps(command)
     def run(call: Call, /, *arguments: Any, **options: Any) -> Reply:
-        with Workspace(call.folder, call.progress) as workspace:
+        with Workspace(call.folder, call.progress) as workspace, workspace.db.explaining():
             return command(workspace, *arguments, **options)
 
     return run
 
 
+def _print(reply: Reply, as_json: bool) -> None:
+    if as_json:
+        click.echo(to_json(reply.data))
+    else:
+        reply.show()
+
+
 def _one_line(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory. Nothing saved earlier is lost."
     if isinstance(error, FileNotFoundError):
         return f"There is no file {error.filename}. Check its name and folder."
     if isinstance(error, OSError) and error.filename:

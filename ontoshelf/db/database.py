@@ -1,11 +1,12 @@
 """The connection to the workspace's record."""
 
+import errno
 import sqlite3
 import threading
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class Database:
         self._progress = progress or Progress()
         self._local = threading.local()
         self._waiting = threading.Semaphore(MOST_WAITING)
-        self._is_cramped = _lacks_room_to_open(path)
+        self._is_cramped = failures.lacks_room_to_open(path)
         if migrations.is_due(self.value("PRAGMA user_version")):
             with self.transaction():
                 migrations.upgrade(self.connection)
@@ -47,11 +48,8 @@ class Database:
     @property
     def connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            # SQLite then keeps the log's index in memory, and so can read on a full disk.
-            mode = "?mode=ro&readonly_shm=1" if self._is_cramped else ""
-            name = self.path.resolve().as_uri() + mode if mode else self.path
-            with self._explaining():
-                connection = sqlite3.connect(name, GLANCE, isolation_level=None, uri=bool(mode))
+            with self.explaining():
+                connection = self._connect()
             connection.row_factory = sqlite3.Row
             for pragma in _PRAGMAS:
                 self._run(connection, f"PRAGMA {pragma}")
@@ -75,12 +73,12 @@ class Database:
     def transaction(self) -> Iterator[None]:
         """Writes all of the block or none. An inner block joins the outer one."""
         if self.connection.in_transaction:
-            with self._explaining():
+            with self.explaining():
                 yield
             return
         self.execute("BEGIN IMMEDIATE")
         try:
-            with disk.writing(self.path), self._explaining(), self.connection:
+            with disk.writing(self.path), self.explaining(), self.connection:
                 yield
         except StorageError:
             with suppress(sqlite3.Error):  # gives back the room that the unfinished work took
@@ -98,6 +96,14 @@ class Database:
         finally:
             del self._local.is_hurried
 
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turns SQLite's failures into ours. This class does so itself, but its cursors do not."""
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise self._told(error) from None
+
     def touch(self, name: str) -> None:
         """Marks a body of data, such as "pages", as changed, for whatever is derived from it."""
         # Random, not counted: a restored backup must not match a snapshot of later data.
@@ -113,13 +119,21 @@ class Database:
         try:
             self.connection.execute("VACUUM INTO ?", (str(path),))
         except sqlite3.Error as error:
-            is_copys = failures.code(error) in failures.NO_ROOM
-            raise (disk.full(path.parent.parent) if is_copys else self._told(error)) from error
+            if failures.code(error) in failures.NO_ROOM:  # on the copy's disk, not the record's
+                raise OSError(errno.ENOSPC, str(error), str(path)) from error
+            raise self._told(error) from None
 
     def close(self) -> None:
         """Closes this thread's connection. Others close as their threads end."""
         if connection := vars(self._local).pop("connection", None):
             connection.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self._is_cramped:
+            return sqlite3.connect(self.path, timeout=GLANCE, isolation_level=None)
+        # SQLite then keeps the log's index in memory, and so can read on a full disk.
+        address = f"{self.path.resolve().as_uri()}?mode=ro&readonly_shm=1"
+        return sqlite3.connect(address, timeout=GLANCE, isolation_level=None, uri=True)
 
     def _run(self, on: sqlite3.Connection, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         try:
@@ -129,7 +143,7 @@ class Database:
             if not (may_wait and self._waiting.acquire(blocking=False)):
                 raise self._told(error) from None
         try:
-            with self._explaining():
+            with self.explaining():
                 return self._wait_to_run(on, sql, parameters)
         finally:
             self._waiting.release()
@@ -148,13 +162,6 @@ class Database:
                 is_told = True
             time.sleep(GLANCE / 10)  # SQLite does not wait at all if this thread is also reading
 
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise self._told(error) from None
-
     def _told(self, error: sqlite3.Error) -> Exception:
         if self._is_cramped and failures.code(error) == sqlite3.SQLITE_READONLY:
             return StorageError(
@@ -162,13 +169,3 @@ class Database:
                 "Free some space, and start ontoshelf again."
             )
         return failures.explained(error, self.path) or error
-
-
-def _lacks_room_to_open(path: Path) -> bool:
-    """Even a reader makes a file of 32 KB beside the record, unless another has it open."""
-    try:
-        with closing(sqlite3.connect(path, timeout=0)) as connection:
-            connection.execute("PRAGMA user_version")
-    except sqlite3.Error as error:
-        return failures.code(error) in failures.NO_ROOM_TO_OPEN
-    return False

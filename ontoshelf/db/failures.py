@@ -1,6 +1,7 @@
 """SQLite's failures that come from the disk or from other writers, as a user should hear them."""
 
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from ontoshelf import disk
@@ -37,3 +38,13 @@ def explained(error: sqlite3.Error, path: Path) -> OntoshelfError | None:
                 f"{path} cannot be used: {error}. Check its permissions and its disk."
             )
     return None
+
+
+def lacks_room_to_open(path: Path) -> bool:
+    """Even a reader makes a file of 32 KB beside the record, unless another has it open."""
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as connection:
+            connection.execute("PRAGMA user_version")
+    except sqlite3.Error as error:
+        return code(error) in NO_ROOM_TO_OPEN
+    return False

@@ -29,6 +29,18 @@ def test_a_newer_format_is_refused_and_left_alone(workspace):
     assert workspace.db.value("PRAGMA user_version") == migrations.VERSION + 1
 
 
+def test_damage_met_in_the_middle_of_a_command_is_named(workspace, cli):
+    (books := workspace.folder / "a.csv").write_text("title\n" + "Tides and waves\n" * 2000)
+    workspace.catalog.import_file("offers", books)
+    [page] = workspace.db.execute("PRAGMA page_size").fetchone()
+    workspace.db.close()
+    content = workspace.db.path.read_bytes()
+    start = content.index(b"Tides and waves", len(content) // 2) // page * page
+    workspace.db.path.write_bytes(content[:start] + bytes(page) + content[start + page :])
+    done = cli("duplicates", "list")
+    assert done.returncode == 1 and done.stderr.endswith("Restore it from a backup.\n")
+
+
 def test_a_damaged_record_is_named(tmp_path):
     (tmp_path / "ontoshelf.db").write_text("not a database" * 100)
     with pytest.raises(InputError, match="Restore it from a backup"):
