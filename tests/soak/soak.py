@@ -27,11 +27,11 @@ IN_A_ROW = 5  # kills before a command may finish, so that recovering is killed 
 
 
 class Soak(ExitStack):
-    def __init__(self, folder, scratch, seed, drifting=True):
+    def __init__(self, folder, scratch, seed, must_land=False):
         super().__init__()
         self.tally = Counter()
         self._folder, self._scratch, self._chance = folder, scratch, random.Random(seed)
-        self._drifting = drifting  # half of the kills then come between steps, and a few too late
+        self._must_land = must_land
         self._temporary = scratch / "temporary"
         self._temporary.mkdir()
 
@@ -107,9 +107,11 @@ class Soak(ExitStack):
 
     def _aim(self, steps, seconds_a_step):
         """A quarter of the kills go to the last steps, where work is committed and published."""
-        first = self._chance.choice([1, 1, 1, max(1, steps - max(2, steps // 10))])
-        drift = self._chance.choice([0, self._chance.uniform(0, seconds_a_step)])
-        return self._chance.randint(first, steps), drift * self._drifting
+        last = max(1, steps - max(2, steps // 10))
+        if self._must_land:  # a kill near the end, or one that drifts, can come too late
+            return self._chance.randint(1, last), 0
+        step = self._chance.randint(self._chance.choice([1, 1, 1, last]), steps)
+        return step, self._chance.choice([0, self._chance.uniform(0, seconds_a_step)])
 
     def _check_remains(self, earlier, now, after, when):
         assert earlier["pages"] <= now["pages"] <= after["pages"], f"{when}: pages are lost or cut"

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 
 
 def test_a_kill_in_each_command_loses_nothing(demo, tmp_path):
-    with Soak(demo.folder, tmp_path, seed=1, drifting=False) as soak:
+    with Soak(demo.folder, tmp_path, seed=1, must_land=True) as soak:
         for name, words in soak.next_round().items():
             soak.attack(name, words, kills=1)
     assert soak.landed() == [1, 1, 1, 1]
