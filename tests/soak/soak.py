@@ -9,6 +9,7 @@ import math
 import os
 import random
 import shutil
+import signal
 import tempfile
 from collections import Counter
 from contextlib import ExitStack
@@ -89,8 +90,8 @@ class Soak(ExitStack):
             self._site.requested.clear()
             ending = _run(self._folder, words, *self._aim(steps, whole.seconds / whole.steps))
             self.tally[name, "aimed"] += 1
-            if not ending.was_cut_short:
-                assert ending.status == 0, ending.errors
+            if not ending.was_cut_short:  # it had finished, or was only shutting down
+                assert ending.status in (0, -signal.SIGKILL), ending.errors
                 return
             earlier, now = now, state.read(self._folder)
             self._check_remains(earlier, now, after, f"{name}, killed {ending.place}")
