@@ -19,7 +19,7 @@ class Shelf:
     """Books are rows, in the order of their ids."""
 
     def __init__(self, folder: Path) -> None:
-        section = Section.load(folder)
+        self._folder, section = folder, Section.load(folder)
         self.columns, self.names = section.columns, section.names
         self.ids = self.columns["id"]
         self.revision = str(arrays.load(folder)["revision"][0])
@@ -27,6 +27,7 @@ class Shelf:
         self.classes = section.tables["class_numbers"]  # by the key of a class number
         self.subjects = {source: section.tables[source] for source in Source}
         self.assigned = Postings.load(folder / "assigned")  # by row: its surer subjects
+        self._classes_in: dict[Path, tuple[Array, Array, Array]] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -35,6 +36,14 @@ class Shelf:
     def classes_by_row(self) -> Postings:
         """For each row, the places of its class numbers in `classes.keys`."""
         return Postings.of(self.classes.gather(self.classes.keys).transposed())
+
+    def classes_in(self, other: "Shelf") -> tuple[Array, Array, Array]:
+        """The class numbers that both have: their places here, and there, and their books there."""
+        if other._folder not in self._classes_in:
+            shared, there = arrays.find(other.classes.keys, self.classes.keys)
+            sizes = np.diff(other.classes.starts)[there]
+            self._classes_in[other._folder] = np.flatnonzero(shared), there, sizes
+        return self._classes_in[other._folder]
 
     @cached_property
     def _by_subject(self) -> Postings:

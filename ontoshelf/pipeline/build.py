@@ -1,14 +1,13 @@
 """The build: from the record to a published snapshot."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.catalog import Catalog
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.crawler.pages import Pages
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotReadyError, OntoshelfError
@@ -56,7 +55,7 @@ class Build:
             raise NotReadyError(
                 "The workspace is empty. Start with `ontoshelf import offers FILE`."
             )
-        with self.snapshots.drafting() as draft, _collecting_seldom():
+        with self.snapshots.drafting() as draft, collecting_seldom():
             previous = None if full else self.snapshots.latest()
             stages = Stages(draft, previous)
             storage = self._storage(previous)
@@ -126,14 +125,3 @@ class Build:
             storage.keep_only(snapshot / "graph" for snapshot in self.snapshots.history())
         except OntoshelfError as error:
             self.progress.note(f"Old graphs stay on the server until the next build. {error}")
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A build makes millions of objects, and next to no cycles."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

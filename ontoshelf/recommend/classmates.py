@@ -24,8 +24,10 @@ class Classmates:
         if evidence and len(self._keys):
             votes = {each: _votes(direct) for each, direct in evidence.items()}
             for each, some in votes.items():
-                self._count(each, some)
-            self.strength = WORTH * self._best_shares(shelf, votes[shelf]) ** POWER
+                self._count(shelf, each, some)
+            shares = self._best_shares(shelf, votes[shelf])
+            rows = np.flatnonzero(shares >= FAINTEST)
+            self.strength[rows] = WORTH * shares[rows] ** POWER
 
     def fullest(self, numbers: Sequence[str]) -> tuple[str, float]:
         """Of these class numbers and those above them, the one whose books match most."""
@@ -37,13 +39,13 @@ class Classmates:
         name, share = max(shares, key=lambda pair: pair[1], default=("", 0))
         return str(name).removeprefix("class "), float(share)
 
-    def _count(self, shelf: Shelf, votes: Array) -> None:
-        rows = np.flatnonzero(votes)
-        own = shelf.classes_by_row.gather(rows)
-        matches = np.bincount(own.rows, votes[rows][own.keys], len(shelf.classes.keys))
-        shared, places = find(shelf.classes.keys, self._keys)
+    def _count(self, shelf: Shelf, voter: Shelf, votes: Array) -> None:
+        rows = np.flatnonzero(votes > 0)
+        own = voter.classes_by_row.gather(rows)
+        matches = np.bincount(own.rows, votes[rows][own.keys], len(voter.classes.keys))
+        shared, places, sizes = shelf.classes_in(voter)
         self._matches[shared] += matches[places]
-        self._sizes += shelf.classes.counts(self._keys)
+        self._sizes[shared] += sizes
 
     def _best_shares(self, shelf: Shelf, own: Array) -> Array:
         """For each book, leaving its own vote out."""
@@ -52,7 +54,6 @@ class Classmates:
         classes, best = filled[members.keys], np.zeros(len(shelf), np.float32)
         shares = (self._matches[classes] - own[members.rows]) / self._sizes[classes]
         np.maximum.at(best, members.rows, shares.astype(np.float32))
-        best[best < FAINTEST] = 0
         return best
 
 

@@ -49,7 +49,8 @@ def expand(links: list[Step], index: Index, limits: Expansion) -> dict[int, Step
     reached: dict[int, Step] = {}
     ties, left_out = count(), _left_out(limits, index)
     guesses = [step for step in links if step.relation is Relation.DESCRIBED]
-    waiting = [(-step.weight, next(ties), 0, step) for step in links if step not in guesses]
+    stated = [step for step in links if step.relation is not Relation.DESCRIBED]
+    waiting = [(-step.weight, next(ties), 0, step) for step in stated]
     heapq.heapify(waiting)
     while waiting:
         _, _, depth, step = heapq.heappop(waiting)
@@ -87,11 +88,11 @@ def _onward(step: Step, index: Index, limits: Expansion) -> Iterator[Step]:
     subjects, here = index.subjects, step.subject
 
     def usable(child: int, parent: int) -> bool:
-        return limits.uses("inferred") or parent not in subjects[child].inferred
+        return parent not in subjects[child].inferred or limits.uses("inferred")
 
-    if limits.uses("narrower") and (down := _downward(step)):
+    if here in subjects.children and limits.uses("narrower") and (down := _downward(step)):
         relation, decay = down
-        for child in subjects.children.get(here, ()):
+        for child in subjects.children[here] if step.weight * decay >= FAINTEST else ():
             if child in index.stocked and usable(child, here):
                 yield Step(child, step.weight * decay, relation, step)
     # Up from a narrower subject, or from a near miss, lies another subject altogether.

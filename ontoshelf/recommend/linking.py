@@ -104,14 +104,15 @@ def likeness(of_query: Array, of_label: Array) -> Array:
 def _worded(words: Words, index: Index) -> Iterator[Step]:
     labels = index.labels
     size = len(labels.lengths)
-    of_query = np.minimum(labels.postings.sums(words.keys, words.weights, size), 1)
     every_key = np.unique(grams([words.text]).keys)
     shared = labels.postings.sums(every_key, np.ones(len(every_key)), size)
-    of_label = shared / np.maximum(labels.lengths, 1)
+    rows = np.flatnonzero(shared > 0)
+    of_query = np.minimum(labels.postings.sums(words.keys, words.weights, size)[rows], 1)
+    of_label = shared[rows] / labels.lengths[rows]
     is_most = (of_query >= MOST_OF_QUERY) & words.is_phrase
     weights = likeness(of_query if words.is_phrase else np.sqrt(of_query), of_label)
     for row in best(weights * (is_most | (of_label == 1)), MOST_LABELS).tolist():
-        number = int(labels.subjects[row])
+        number = int(labels.subjects[rows[row]])
         names = index.subjects[number].names
         if is_most[row] or number in map(index.subjects.meant_by, names):
             is_sound = max(_share(words.words, name) for name in names) >= MOST_OF_QUERY

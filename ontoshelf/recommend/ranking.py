@@ -44,7 +44,8 @@ class Evidence:
 
 def chance(total: Array) -> Array:
     """Independent pieces of evidence add up; their sum becomes a chance."""
-    chances: Array = -np.expm1(-CERTAINTY * np.maximum(total, 0))
+    chances, rows = np.zeros_like(total), np.flatnonzero(total > 0)
+    chances[rows] = -np.expm1(-CERTAINTY * total[rows])
     return chances
 
 
@@ -160,4 +161,6 @@ class Ranking:
         holdings = self.index.held_sample
         catalogued = holdings.subjects[Source.CATALOGUED].gather(self._numbers[self._is_within])
         is_match = self._match(holdings) >= FULL_MATCH
-        return float((is_match[np.unique(catalogued.rows)].sum() + 1) / (is_match.sum() + 2))
+        return float(
+            (is_match[catalogued.peaks(len(holdings)) > 0].sum() + 1) / (is_match.sum() + 2)
+        )

@@ -175,9 +175,9 @@ class Recommender:
 
     def _ordered(self, search: Search, scores: Array, paging: Paging) -> Array:
         """A book asked for by its ISBN or title comes first, however like it others are."""
-        is_sought = np.zeros(len(scores), bool)
-        is_sought[search.sought] = paging.order == "balanced"
-        first, scores = best(scores * is_sought, len(search.sought)), scores * ~is_sought
+        sought = search.sought if paging.order == "balanced" else search.sought[:0]
+        first, scores = sought[best(scores[sought], len(sought))], scores.copy()
+        scores[sought] = 0
         rows = best(scores, max(paging.offset + paging.limit, balance.POOL))
         if paging.order == "balanced" and paging.offset < balance.POOL + len(first) and len(rows):
             pool, shelf = rows[: balance.POOL], search.shelf
