@@ -10,6 +10,7 @@ from ontoshelf.service.pinned import Pinned
 from ontoshelf.workspace import Workspace
 
 GLANCE = 1.0  # seconds between looks for a new snapshot
+PATIENCE = 10.0  # seconds; a service that is kept busy takes far longer to open one
 
 
 class Follower:
@@ -54,7 +55,9 @@ class Follower:
         """One request waits, so that a lone client finds what it has built. Others go on."""
         if self._is_behind() and self._waiting.acquire(blocking=False):
             try:
-                self.catch_up()
+                opener = threading.Thread(target=self.catch_up, daemon=True)
+                opener.start()
+                opener.join(PATIENCE)
             finally:
                 self._waiting.release()
 

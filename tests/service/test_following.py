@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from ontoshelf.service import context
+from ontoshelf.service import context, following
 from ontoshelf.service.following import Follower
 from ontoshelf.service.pinned import Pinned
 
@@ -60,6 +60,12 @@ def test_others_are_answered_while_a_snapshot_opens_but_a_draft_waits(client, de
             draft.result(0.5)
         may_end.set()
     assert (first.result()["snapshot"], draft.result().status_code) == ("000002", 201)
+
+
+def test_no_reader_waits_long_for_a_snapshot(client, demo, slow_opening, monkeypatch):
+    monkeypatch.setattr(following, "PATIENCE", 0.01)
+    publish_again(demo)
+    assert client.read("/api/status")["snapshot"] == "000001"
 
 
 def test_the_old_snapshot_is_freed_by_its_last_user(demo):
