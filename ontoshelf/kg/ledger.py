@@ -38,8 +38,10 @@ class Ledger:
         entries: np.ndarray = self.entries[self.entries["kind"] == kind[0].encode()]
         return entries
 
-    def iris(self, ids: np.ndarray) -> Iterator[str]:
-        return (book_iri(id, self.base) for id in ids.tolist())
+    def iris(self, ids: np.ndarray | None = None) -> Iterator[str]:
+        """Of these books, or of all."""
+        chosen = self.entries["id"] if ids is None else ids
+        return (book_iri(id, self.base) for id in chosen.tolist())
 
 
 def entry(id: int, kind: str, record: str, subjects: str) -> tuple[int, str, bytes, bytes]:

@@ -43,6 +43,10 @@ class Endpoint:
         except (ValueError, KeyError, TypeError):
             raise _not_sparql() from None
 
+    def size(self, graph: str) -> int:
+        [row] = self.select(f"SELECT (COUNT(*) AS ?n) {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")
+        return int(row["n"].value)
+
     def update(self, sparql: str) -> None:
         """Writers can deadlock. The server then undoes one's update, which is safe to repeat."""
         for pause in PAUSES:

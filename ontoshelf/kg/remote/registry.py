@@ -6,9 +6,12 @@ finds it kept after a query knows that the answer was whole.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from ontoshelf.errors import LimitError
 from ontoshelf.kg.layout import Layout
 from ontoshelf.kg.remote.endpoint import Endpoint
+from ontoshelf.kg.sparql.messages import ServerError
 
 _STATE = "<urn:ontoshelf:store#state>"
 
@@ -39,8 +42,18 @@ class Registry:
     def drop(self, name: str) -> None:
         kept, listed = self._said([name], '"kept"'), self._said([name], '"listed"')
         self._endpoint.update(f"DELETE DATA {{ {kept} }}")
-        self._endpoint.update(f"DROP SILENT GRAPH <{name}>")
+        self._empty(name)
         self._endpoint.update(f"DELETE DATA {{ {listed} }}")
+
+    def _empty(self, name: str) -> None:
+        """A large graph may outlast the server's time limit. It is asked again while it gains."""
+        while left := self._endpoint.size(name):
+            with suppress(LimitError):
+                self._endpoint.update(f"DROP SILENT GRAPH <{name}>")
+            if self._endpoint.size(name) >= left:
+                raise ServerError(
+                    "The SPARQL server did not drop an old graph. Check its log and limits."
+                )
 
     def _said(self, names: Iterable[str], states: str) -> str:
         triples = " ".join(f"<{name}> {_STATE} {states} ." for name in names)

@@ -51,8 +51,7 @@ class RemoteStore(Store):
     def _parts(self, graph: str) -> Iterator[str]:
         """The server sorts a whole answer again for each page, so large ones are avoided."""
         if graph == BOOKS:
-            ledger = Ledger.load(self._folder)
-            for iris in batches(ledger.iris(ledger.entries["id"]), NAMED_AT_ONCE):
+            for iris in batches(Ledger.load(self._folder).iris(), NAMED_AT_ONCE):
                 yield f"VALUES ?s {iri_list(iris)} ?s ?p ?o"
         else:
             for row in self.select(f"SELECT DISTINCT ?p FROM <{graph}> {{ ?s ?p ?o }}"):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ontoshelf.files import replacing
 from ontoshelf.kg.layout import Layout
+from ontoshelf.kg.ledger import Ledger
 from ontoshelf.kg.remote.endpoint import Endpoint
 from ontoshelf.kg.remote.registry import Registry
 from ontoshelf.kg.remote.writer import RemoteWriter
@@ -35,7 +36,7 @@ class Tenancy:
         self._registry.enter(self._names(layout))
         writer = RemoteWriter(self._endpoint, layout, folder)
         if books and (earlier := Layout.of(books)):
-            writer.copy(self._registry.names(earlier)[BOOKS], BOOKS)
+            writer.copy(self._registry.names(earlier)[BOOKS], BOOKS, Ledger.load(books).iris())
         return writer
 
     def keep_only(self, layouts: Iterable[Layout]) -> None:

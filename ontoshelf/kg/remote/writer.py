@@ -9,7 +9,8 @@ import pyoxigraph as ox
 from ontoshelf.batching import batches
 from ontoshelf.kg.remote.store import RemoteStore
 from ontoshelf.kg.sparql.messages import ServerError
-from ontoshelf.kg.store import Writer
+from ontoshelf.kg.store import NAMED_AT_ONCE, Writer
+from ontoshelf.kg.turtle import iri_list
 from ontoshelf.kg.vocabulary import PROLOGUE
 
 DESCRIPTIONS = 500  # in one update
@@ -38,20 +39,21 @@ class RemoteWriter(RemoteStore, Writer):
         for batch in batches(filter(None, descriptions), DESCRIPTIONS):
             self._insert(batch, graph)
 
-    def copy(self, source: str, graph: str) -> None:
-        """Has the server fill a graph from another of its own."""
-        self.update(f"COPY SILENT <{source}> TO <{self.name(graph)}>")
-        if self._size(source) != self._size(self.name(graph)):
+    def copy(self, source: str, graph: str, iris: Iterable[str]) -> None:
+        """Has the server copy what one of its own graphs says of these resources.
+
+        One COPY of a million books would pass Virtuoso's usual time limit.
+        """
+        for batch in batches(iris, NAMED_AT_ONCE):
+            self.update(
+                f"INSERT {{ GRAPH <{self.name(graph)}> {{ ?s ?p ?o }} }}"
+                f" WHERE {{ VALUES ?s {iri_list(batch)} GRAPH <{source}> {{ ?s ?p ?o }} }}"
+            )
+        if self._endpoint.size(source) != self._endpoint.size(self.name(graph)):
             raise ServerError(
                 "The SPARQL server copied only part of the books."
                 " Check its log and limits, or run `ontoshelf build --full`."
             )
-
-    def _size(self, name: str) -> str:
-        [row] = self._endpoint.select(
-            f"SELECT (COUNT(*) AS ?n) {{ GRAPH <{name}> {{ ?s ?p ?o }} }}"
-        )
-        return row["n"].value
 
     def _insert(self, statements: list[str], graph: str) -> None:
         if statements:

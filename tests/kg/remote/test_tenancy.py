@@ -9,7 +9,7 @@ import pytest
 import tomlkit
 
 from ontoshelf import Workspace
-from ontoshelf.errors import NotReadyError
+from ontoshelf.errors import LimitError, NotReadyError
 from ontoshelf.kg import build
 from ontoshelf.kg.graph import Graph
 from ontoshelf.kg.layout import Layout
@@ -138,6 +138,22 @@ def test_what_a_failed_build_wrote_is_dropped(address, tmp_path, monkeypatch):
     assert graphs_on(address, owner) > before
     storage.keep_only([served])
     assert graphs_on(address, owner) == before
+
+
+def test_a_drop_that_runs_out_of_time_is_asked_again(address, tmp_path, monkeypatch):
+    storage, served = small(tmp_path, address)
+    update = Endpoint.update
+
+    def a_little_at_a_time(self, text):
+        if not text.startswith("DROP"):
+            return update(self, text)
+        said = f"GRAPH {text.split()[-1]} {{ ?s ?p ?o }}"
+        update(self, f"DELETE {{ {said} }} WHERE {{ {{ SELECT * {{ {said} }} LIMIT 20 }} }}")
+        raise LimitError("Out of time.")
+
+    monkeypatch.setattr(Endpoint, "update", a_little_at_a_time)
+    storage.keep_only([])
+    assert not graphs_on(address, Layout.of(served).owner)
 
 
 def test_a_copied_workspace_leaves_the_originals_graphs_alone(address, tmp_path):
