@@ -27,14 +27,21 @@ from served import copy_of, serving
 from ontoshelf import Workspace
 
 SAMPLED = 200  # offers, whose subjects and titles are asked about
-CHILDREN = "SELECT ?s ?label WHERE {{ ?s rdfs:subClassOf <{}> ; rdfs:label ?label }}"
+FAMILY = "SELECT * {{ <{0}> rdfs:label ?label OPTIONAL {{ ?child rdfs:subClassOf <{0}> }} }}"
 # Each kind of request, with its share of them.
 KINDS = {
     "recommend": (6, lambda s, _: ("GET", "/api/recommend", {"q": s.label})),
     "suggest": (1, lambda _, title: ("POST", "/api/projects/classes/suggest", {"text": title})),
-    "SPARQL": (1, lambda s, _: ("GET", "/sparql", {"query": CHILDREN.format(s.iri)})),
+    "SPARQL": (1, lambda s, _: ("GET", "/sparql", {"query": FAMILY.format(s.iri)})),
     "search page": (1, lambda s, _: ("GET", "/search", {"q": s.label})),
     "subject page": (1, lambda s, _: ("GET", "/subjects/page", {"iri": s.iri})),
+}
+HOLDS_AN_ANSWER = {
+    "recommend": lambda r: r.json()["results"] or r.json()["hidden"],  # as held or excluded
+    "suggest": lambda r: r.json()["results"],
+    "SPARQL": lambda r: r.json()["results"]["bindings"],
+    "search page": lambda r: 'id="found"' in r.text,
+    "subject page": lambda r: 'value="deprecate"' in r.text,
 }
 
 
@@ -47,12 +54,20 @@ class Answer:
 
 
 def samples(folder):
-    """Pairs of a subject and the title of a book on it."""
+    """Pairs of a subject that finds books, and the title of a book on it."""
     with Workspace(folder) as workspace:
         ids = workspace.catalog.ids("offers")
         books = workspace.catalog.get(random.Random(0).sample(ids, min(SAMPLED, len(ids))))
         assigned = workspace.recommender.subjects_of(books)
-        return [(own[0], books[book].title) for book, own in assigned.items() if own]
+        pairs = [(own[0], books[book].title) for book, own in assigned.items() if own]
+        return [pair for pair in pairs if workspace.recommender.recommend(pair[0].label).results]
+
+
+def fault(kind, response):
+    """Each question is about a subject or a book that is there, so an empty answer is wrong."""
+    if response.status_code != 200 or response.history:
+        return f"{response.status_code} from {response.url[:80]}: {response.text[:200]}"
+    return "" if HOLDS_AN_ANSWER[kind](response) else f"no answer in {response.text[:200]}"
 
 
 def client(service, pairs, pause, stopped, seed):
@@ -63,7 +78,7 @@ def client(service, pairs, pause, stopped, seed):
         started = time.perf_counter()
         try:
             response = session.request(method, service.url + path, values, timeout=120)
-            failure = "" if response.ok else f"{response.status_code} {response.text[:200]}"
+            failure = fault(kind, response)
         except requests.RequestException as error:
             failure = type(error).__name__
         answers.append(Answer(kind, started, time.perf_counter() - started, failure))

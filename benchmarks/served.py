@@ -29,6 +29,8 @@ def copy_of(folder):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         copy = Path(scratch, "workspace")
         link_tree(folder / "snapshots", copy / "snapshots")
+        if (folder / "profiles").exists():
+            shutil.copytree(folder / "profiles", copy / "profiles")
         _copy_record(folder / RECORD, copy / RECORD)
         _copy_settings(folder / SETTINGS, copy / SETTINGS)
         with Workspace(copy) as workspace:

@@ -5,6 +5,7 @@ Packages are imported when first used, which keeps `ontoshelf --help` quick.
 
 from __future__ import annotations
 
+import copy
 import os
 import shutil
 from contextlib import suppress
@@ -89,6 +90,15 @@ class Workspace:
             if (self.folder / "profiles").exists():
                 shutil.copytree(self.folder / "profiles", draft / "profiles")
         return Path(folder).resolve()
+
+    def with_snapshots(self, snapshots: Snapshots) -> Self:
+        """This workspace, on other snapshots. The two share what they remember of the record."""
+        other = copy.copy(self)
+        other.snapshots = snapshots
+        other.accounts, other.catalog, other.topics = self.accounts, self.catalog, self.topics
+        for reads_snapshots in ("crawler", "ontology", "selection"):
+            vars(other).pop(reads_snapshots, None)
+        return other
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,5 @@
 """The command line. Each module here adds its commands to `app`, and only formats answers."""
 
-import gc
 import importlib
 import pkgutil
 
@@ -16,5 +15,4 @@ def load() -> click.Group:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # loading books or subjects makes many objects, and next to no cycles
     load()(prog_name="ontoshelf")

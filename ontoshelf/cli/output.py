@@ -20,6 +20,8 @@ class Table:
     rows: Iterable[Sequence[object]]
 
     def show(self) -> None:
+        if not self.headings:  # as for SELECT * {}
+            return
         rows = [[plain(cell) for cell in row] for row in (self.headings, *self.rows)]
         if sys.stdout.isatty() and len(rows) <= MOST_FOLDED:
             _show_folded(*rows)

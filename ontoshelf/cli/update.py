@@ -41,7 +41,7 @@ def _log_update(call: Call) -> None:
 
 def _update(call: Call) -> Reply:
     """Opens the workspace anew, so that each round reads the settings and then frees its memory."""
-    with Workspace(call.folder, call.progress) as workspace:
+    with Workspace(call.folder, call.progress) as workspace, workspace.db.explaining():
         crawled = workspace.crawler.crawl_all()
         lines = [line for summary in crawled.crawls for line in describe(summary)]
         lines += [f"{topic}: {error}" for topic, error in crawled.errors.items()]

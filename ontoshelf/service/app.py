@@ -1,5 +1,7 @@
 """Assembles the Flask application."""
 
+import sqlite3
+
 from flask import Flask, Response, request
 from flask.json.provider import DefaultJSONProvider
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
@@ -47,6 +49,7 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> Flask:
     app.after_request(headers.add)
     for kind in (OntoshelfError, HTTPException):
         app.register_error_handler(kind, _failed)
+    app.register_error_handler(sqlite3.Error, _database_failed)
     app.register_error_handler(RequestEntityTooLarge, _too_large)
     for module in (health, sparql, resolve, reconcile):
         app.register_blueprint(module.blueprint)
@@ -61,6 +64,15 @@ def _failed(error: OntoshelfError | HTTPException) -> Response:
     if isinstance(error, HTTPException):
         return problems.from_http(error)
     return problems.from_ours(error)
+
+
+def _database_failed(error: sqlite3.Error) -> Response:
+    """Met while reading rows, where `Database` cannot explain it."""
+    try:
+        with context.live().db.explaining():
+            raise error
+    except OntoshelfError as explained:
+        return _failed(explained)
 
 
 def _too_large(error: RequestEntityTooLarge) -> Response:

@@ -1,6 +1,6 @@
 """What a view knows of the application that it runs in."""
 
-from flask import current_app, g, request
+from flask import current_app, g
 
 from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.service.following import Follower
@@ -9,36 +9,32 @@ from ontoshelf.service.pinned import Pinned
 from ontoshelf.service.uploads import Uploads
 from ontoshelf.workspace import Workspace
 
-# These refuse a snapshot that is older than the books, so they wait for one that is opening.
-NEED_THE_LATEST = (
-    "api_selection.make_draft",
-    "api_selection.gaps",
-    "selection.draft",
-    "topics.gaps",
-)
-
 
 def workspace() -> Workspace:
     """It stays on one snapshot for the whole request."""
-    if "workspace" not in g:
-        if request.endpoint in NEED_THE_LATEST:
-            _follower().catch_up()
-        else:
-            _follower().catch_up_if_first()
-    return served()
+    if "pinned" not in g:
+        _follower().catch_up_if_first()
+    return served().workspace
+
+
+def latest() -> Workspace:
+    """For work that refuses an old snapshot. As a request's first call, it waits for a new one."""
+    if "pinned" not in g:
+        _follower().catch_up()
+    return served().workspace
 
 
 def served() -> Pinned:
-    """As `workspace`, but it never waits for a new snapshot."""
-    if "workspace" not in g:
-        g.workspace = _follower().borrow()
-    found: Pinned = g.workspace
+    """It never waits for a new snapshot."""
+    if "pinned" not in g:
+        g.pinned = _follower().borrow()
+    found: Pinned = g.pinned
     return found
 
 
 def give_back(_error: BaseException | None) -> None:
-    if "workspace" in g:
-        _follower().give_back(g.pop("workspace"))
+    if "pinned" in g:
+        _follower().give_back(g.pop("pinned"))
 
 
 def live() -> Workspace:

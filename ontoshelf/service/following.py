@@ -79,9 +79,7 @@ class Follower:
                 self.catch_up()
 
     def _is_behind(self) -> bool:
-        with self._counting:
-            served = self._served.snapshots.latest()
-        return served != self._live.snapshots.latest()
+        return self._served.snapshot != self._live.snapshots.latest()
 
 
 @contextmanager
@@ -90,4 +88,4 @@ def _logging_failure() -> Iterator[None]:
     try:
         yield
     except Exception:
-        logging.getLogger(__name__).exception("The snapshot did not open")
+        logging.getLogger(__name__).exception("A search or a page could not be prepared")

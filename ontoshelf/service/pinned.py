@@ -3,34 +3,41 @@
 import gc
 from pathlib import Path
 
+from ontoshelf.collecting import collecting_seldom
 from ontoshelf.pipeline.snapshots import Snapshots
+from ontoshelf.recommend.paging import Paging
 from ontoshelf.workspace import Workspace
 
 
-class Pinned(Workspace):
+class Pinned:
     def __init__(self, live: Workspace) -> None:
-        self.folder, self.progress = live.folder, live.progress
-        self.settings, self.db = live.settings, live.db
-        # What these remember is about the record, and outlasts a snapshot.
-        self.accounts, self.catalog, self.topics = live.accounts, live.catalog, live.topics
-        self.snapshots = _Only(live.snapshots.folder, live.snapshots.latest())
-        self._is_warm = False
+        self.snapshot = live.snapshots.latest()
+        self.workspace = live.with_snapshots(_Only(live.snapshots.folder, self.snapshot))
+        self._is_checked = False
 
+    def check(self) -> None:
+        """Fails if the snapshot cannot be searched. It reads no profile, which may be wrong."""
+        if self.snapshot and not self._is_checked:
+            if len((recommender := self.workspace.recommender).index.offers):
+                recommender.recommend("TP18", Paging(include_all=True))
+            self._is_checked = True
+
+    @collecting_seldom()
     def warm_search(self) -> None:
-        """Does what a first recommendation would wait for. It fails until it has once succeeded."""
-        if self.snapshots.latest() and not self._is_warm:
-            self.recommender.warm()
-            self._is_warm = True
+        """Does what a first recommendation would wait for."""
+        if self.snapshot:
+            self.workspace.recommender.warm()
 
+    @collecting_seldom()
     def warm_all(self) -> None:
         """The subjects' pages too, or every client of a busy service would load them at once."""
+        if self.snapshot:
+            _loaded = self.workspace.graph.matcher, self.workspace.ontology.tree(depth=0)
         self.warm_search()
-        if self.snapshots.latest():
-            _loaded = self.graph.matcher, self.ontology.tree(depth=0)
 
     def release(self) -> None:
         """Frees the snapshot's files, processes and memory now, not at some later collection."""
-        vars(self).clear()
+        del self.workspace
         gc.collect()
 
 

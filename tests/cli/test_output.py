@@ -28,3 +28,8 @@ def test_a_terminal_gets_long_cells_folded_to_its_width(capsys, monkeypatch):
     Table(("A",), [("[red]" + "x" * 100,)]).show()
     shown = capsys.readouterr().out
     assert (shown.count("x"), "x" * 41 in shown, "[red]" in shown) == (100, False, True)
+
+
+def test_a_table_without_columns_prints_nothing(capsys):
+    Table((), [()]).show()
+    assert capsys.readouterr().out == ""

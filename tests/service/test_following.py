@@ -71,8 +71,8 @@ def test_no_reader_waits_long_for_a_snapshot(client, demo, slow_opening, monkeyp
 def test_the_old_snapshot_is_freed_by_its_last_user(demo):
     follower, before = Follower(demo), set(psutil.Process().children())
     old = follower.borrow()
-    old.graph.query("ASK { ?s ?p ?o }")
-    parts = [weakref.ref(part) for part in (old.graph, old.recommender, old.ontology)]
+    old.workspace.graph.query("ASK { ?s ?p ?o }")
+    parts = [weakref.ref(getattr(old.workspace, n)) for n in ("graph", "recommender", "ontology")]
     [worker] = set(psutil.Process().children()) - before
     publish_again(demo)
     follower.catch_up()
@@ -94,4 +94,10 @@ def test_a_snapshot_that_does_not_open_is_unhealthy_until_it_does(client, demo):
     sick = client.get("/healthz")
     assert (sick.status_code, str(demo.folder) in sick.text) == (503, False)
     hidden.rename(index)
+    assert client.read("/healthz")["status"] == "ok"
+
+
+def test_a_mistake_in_a_profile_is_no_broken_snapshot(client, demo):
+    demo.selection.profiles.create("default").write_text('copies = "two"')
+    assert "copies" in client.get("/api/recommend?q=TP18").json["detail"]
     assert client.read("/healthz")["status"] == "ok"

@@ -10,7 +10,7 @@ from pydantic import Field
 from ontoshelf.selection.draft import Draft, Row, Verdict
 from ontoshelf.selection.gaps import Gap
 from ontoshelf.service.api.routing import Api
-from ontoshelf.service.context import workspace
+from ontoshelf.service.context import latest, workspace
 from ontoshelf.service.downloads import download
 from ontoshelf.service.parameters import Values, Window
 
@@ -85,7 +85,7 @@ def save_profile(name: str, body: ProfileValues) -> None:
 @api("POST /draft", HTTPStatus.CREATED)
 def make_draft(body: DraftTerms) -> Draft:
     """Give every offer a verdict. It replaces the last draft, and orders nothing."""
-    workspace().selection.draft(**body.model_dump())
+    latest().selection.draft(**body.model_dump())
     return get_draft()
 
 
@@ -126,4 +126,4 @@ def rule_on_duplicate(offer: int, body: Ruling) -> None:
 @api("GET /gaps")
 def gaps(query: GapLimits) -> list[Gap]:
     """List subjects that are rising on the web, thin on the shelves, and on offer now."""
-    return workspace().selection.gaps(query.limit, query.books)
+    return latest().selection.gaps(query.limit, query.books)

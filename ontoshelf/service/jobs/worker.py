@@ -59,7 +59,11 @@ def main(folder: str, task: str, report: str) -> int:
     reporter = _Reporter(os.fdopen(os.dup(1), "w"))
     os.dup2(2, 1)  # what a library prints must not pass for progress
     try:
-        with Workspace(folder, reporter) as workspace, replacing(Path(report)) as draft:
+        with (
+            Workspace(folder, reporter) as workspace,
+            workspace.db.explaining(),
+            replacing(Path(report)) as draft,
+        ):
             draft.write_text(to_json(run(workspace, task, options)), "utf-8")
     except (OntoshelfError, OSError) as error:
         reporter.send(error=str(error))

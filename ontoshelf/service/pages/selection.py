@@ -9,7 +9,7 @@ from ontoshelf.errors import NotReadyError
 from ontoshelf.selection.draft import Draft, Verdict
 from ontoshelf.selection.settings import SelectionSettings
 from ontoshelf.service.api import selection
-from ontoshelf.service.context import workspace
+from ontoshelf.service.context import latest, workspace
 from ontoshelf.service.pages import language, weights
 from ontoshelf.service.pages.language import _
 from ontoshelf.service.pages.links import back, go
@@ -59,7 +59,7 @@ def show() -> str:
 
 @blueprint.post("")
 def draft() -> Response:
-    profile = workspace().selection.profiles.get(request.form["profile"])
+    profile = latest().selection.profiles.get(request.form["profile"])
     subjects = weights.subjects(request.form)
     terms = from_form(
         selection.DraftTerms,
