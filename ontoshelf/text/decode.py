@@ -1,8 +1,10 @@
 """Reads a text file in the encodings that libraries' files come in."""
 
+import io
 from collections.abc import Iterator
 from itertools import filterfalse, islice
 from pathlib import Path
+from typing import BinaryIO
 
 import charset_normalizer
 
@@ -10,7 +12,7 @@ from ontoshelf import limits
 from ontoshelf.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-SAMPLE_BYTES, SAMPLE_LINES = 4 * limits.MB, 10_000
+START_BYTES, SAMPLE_LINES = 65_536, 10_000
 
 
 def read_text(path: Path) -> str:
@@ -20,38 +22,41 @@ def read_text(path: Path) -> str:
 
 def read_lines(path: Path) -> Iterator[str]:
     """With their line ends, and without holding the file in memory."""
-    limits.check_size(path, limits.STREAMED_FILE)
-    encoding = _reading(_sample(path), path.name).encoding
-    try:
-        with path.open(encoding=encoding, newline="") as file:
-            if first := file.readline().removeprefix("\ufeff"):
-                yield first
-            yield from file
-    except UnicodeError:
-        raise _not_text(path.name) from None
+    with path.open("rb") as file:
+        limits.check_size(path, limits.WHOLE_FILE if _is_wide(file) else limits.STREAMED_FILE)
+        yield from _lines(file, path.name)
 
 
 def decode(data: bytes, name: str) -> str:
-    return str(_reading(data, name))
+    return "".join(_lines(io.BytesIO(data), name))
 
 
-def _sample(path: Path) -> bytes:
-    """The start of the file, and later lines that are not plain ASCII, which tells nothing."""
-    with path.open("rb") as file:
-        start = file.read(SAMPLE_BYTES)
-        if b"\0" in start:  # UTF-16 cannot be cut at the byte of a line end
-            limits.check_size(path, limits.WHOLE_FILE)
-            return start + file.read()
-        start += file.readline()
-        return b"".join([start, *islice(filterfalse(bytes.isascii, file), SAMPLE_LINES)])
-
-
-def _reading(data: bytes, name: str) -> charset_normalizer.CharsetMatch:
-    best = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+def _lines(file: BinaryIO, name: str) -> Iterator[str]:
+    not_text = InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+    best = charset_normalizer.from_bytes(
+        _sample(file), cp_isolation=ENCODINGS, threshold=1.0
+    ).best()
     if best is None:
-        raise _not_text(name)
-    return best
+        raise not_text
+    file.seek(0)
+    try:
+        with io.TextIOWrapper(file, best.encoding, newline="") as text:
+            if first := text.readline().removeprefix("\ufeff"):
+                yield first
+            yield from text
+    except UnicodeError:
+        raise not_text from None
 
 
-def _not_text(name: str) -> InputError:
-    return InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+def _sample(file: BinaryIO) -> bytes:
+    """Without the lines of plain ASCII, which tell nothing and would drown those that do."""
+    if _is_wide(file):
+        return file.read()
+    return b"".join(islice(filterfalse(bytes.isascii, file), SAMPLE_LINES))
+
+
+def _is_wide(file: BinaryIO) -> bool:
+    """Whether it may be UTF-16, which cannot be cut at the byte of a line end."""
+    start = file.read(START_BYTES)
+    file.seek(0)
+    return b"\0" in start

@@ -107,15 +107,15 @@ def test_a_truncated_workbook_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
-def test_the_encoding_is_found_beyond_a_long_start_in_ascii(read, monkeypatch, encoding):
-    monkeypatch.setattr(decode, "SAMPLE_BYTES", 101)
-    monkeypatch.setattr(decode, "SAMPLE_LINES", 5)
-    rows = [["title", "price"], *[["Emma", "1"]] * 50, *[["中国古代文学史．上", "2"]] * 50]
-    assert read('"title"' + "\n".join(map(",".join, rows))[5:], encoding) == [rows]
+def test_the_encoding_is_found_beyond_a_long_start_in_ascii(read, encoding):
+    english = [["An introduction to the history of the subject", "John Smith"]] * 100_000
+    rows = [["title", "author"], *english, *[["中国古代文学史．上", "王明"]] * 50]
+    text = '"title"' + "\n".join(map(",".join, rows))[5:]
+    assert read(text, encoding) == [rows]
+    assert decode.decode(text.encode(encoding), "list") == text
 
 
 def test_bytes_of_another_encoding_far_into_a_file_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(decode, "SAMPLE_BYTES", 10)
     monkeypatch.setattr(decode, "SAMPLE_LINES", 50)
     (tmp_path / "a.csv").write_bytes("围城\n".encode() * 9000 + "边城\n".encode("gb18030"))
     with pytest.raises(InputError, match="known encoding"):
@@ -123,7 +123,6 @@ def test_bytes_of_another_encoding_far_into_a_file_are_refused(tmp_path, monkeyp
 
 
 def test_a_large_text_file_is_not_held_in_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr(decode, "SAMPLE_BYTES", 10_000)
     monkeypatch.setattr(decode, "SAMPLE_LINES", 10)
     size = (tmp_path / "a.csv").write_bytes(f"围城,{'小说' * 300}\n".encode() * 10_000)
     tracemalloc.start()
