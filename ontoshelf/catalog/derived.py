@@ -1,28 +1,28 @@
-"""Keeps what is slow to work out for every offer: in the record, and in memory."""
+"""Keeps in the record what is slow to work out for every offer."""
 
 import json
-import threading
-from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Container
+from typing import Any
 
 from ontoshelf.catalog import changes
 from ontoshelf.catalog.changes import Changes
 from ontoshelf.db.database import Database
+from ontoshelf.program import fingerprint
 
-T = TypeVar("T")
 Rows = list[list[Any]]  # as JSON holds them. Each begins with an offer's id
 # Given the changes, or None to start afresh: which other offers it redid, and the new rows.
 Work = Callable[[Changes | None], tuple[Container[int], Rows]]
 
 
 def rows(db: Database, name: str, basis: str, work: Work) -> Rows:
-    """The rows saved under `name`, brought up to date. A new `basis` starts them afresh.
+    """The rows saved under `name`, brought up to date. A new `basis` starts them afresh, as
+    does a new version of the program.
 
     This never waits for a writer: rows that cannot be saved now are worked out again next time.
     """
     sql = "SELECT position, rows FROM derived WHERE name = ? AND basis = ?"
-    with _at_one_moment(db):
+    basis = f"{fingerprint()} {basis}"
+    with db.at_one_moment():
         latest = changes.latest(db)
         position, saved = db.execute(sql, (name, basis)).fetchone() or (None, "[]")
         found: Rows = json.loads(saved)
@@ -38,30 +38,3 @@ def rows(db: Database, name: str, basis: str, work: Work) -> Rows:
             "REPLACE INTO derived VALUES (?, ?, ?, ?)", (name, basis, latest, json.dumps(new))
         )
     return new
-
-
-@contextmanager
-def _at_one_moment(db: Database) -> Iterator[None]:
-    """Reads the record as it stood when the block began, whatever others write meanwhile."""
-    if db.connection.in_transaction:
-        yield
-        return
-    db.execute("BEGIN")
-    with db.connection:
-        yield
-
-
-class Remembered(Generic[T]):
-    """One value for all threads: the same object, until its revision changes."""
-
-    def __init__(self, revision: Callable[[], object], make: Callable[[], T]) -> None:
-        self._revision, self._make = revision, make
-        self._known: tuple[object, T] | None = None
-        self._lock = threading.Lock()
-
-    def __call__(self) -> T:
-        with self._lock:
-            revision = self._revision()
-            if self._known is None or self._known[0] != revision:
-                self._known = revision, self._make()
-            return self._known[1]

@@ -86,6 +86,16 @@ class Database:
             raise
 
     @contextmanager
+    def at_one_moment(self) -> Iterator[None]:
+        """Reads the record as it stood when the block began, whatever others write meanwhile."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.execute("BEGIN")
+        with self.connection:
+            yield
+
+    @contextmanager
     def if_possible(self) -> Iterator[None]:
         """For a reader that saves what it worked out: another writer or a full disk skips it."""
         harmless = () if self.connection.in_transaction else (LockedError, StorageError)

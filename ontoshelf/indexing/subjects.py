@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from ontoshelf.kg.subjects import SubjectNode
 from ontoshelf.ontology.lexicon import name_key
-from ontoshelf.ontology.taxonomy import reach
+from ontoshelf.reaching import reach
 from ontoshelf.text.segment import short_words
 from ontoshelf.topics.terms.chinese_words import BREAKERS, GENERIC
 
@@ -72,6 +72,10 @@ class Subjects(list[Subject]):
         return _groups((parent, n) for n, subject in enumerate(self) for parent in subject.parents)
 
     @cached_property
+    def _parents(self) -> dict[int, list[int]]:
+        return {number: subject.parents for number, subject in enumerate(self)}
+
+    @cached_property
     def clusters(self) -> dict[str, list[int]]:
         return _groups((subject.cluster, n) for n, subject in enumerate(self) if subject.cluster)
 
@@ -93,7 +97,7 @@ class Subjects(list[Subject]):
 
     def above(self, bottoms: Iterable[int]) -> set[int]:
         """These subjects and all that are broader."""
-        return reach(bottoms, {number: subject.parents for number, subject in enumerate(self)})
+        return reach(bottoms, self._parents)
 
 
 def _stands_alone(caption: str) -> bool:

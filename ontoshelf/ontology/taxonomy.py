@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from ontoshelf.ontology.model import Link, Subject
 from ontoshelf.ontology.rdf import Statement, excluding
-
-T = TypeVar("T")
+from ontoshelf.reaching import reach
 
 
 @dataclass
@@ -79,18 +77,6 @@ def in_use(subjects: Mapping[str, Subject], id: str | None) -> str | None:
         seen.add(id)
         id = subjects[id].successor
     return None
-
-
-def reach(starts: Iterable[T], edges: Mapping[T, Iterable[T]]) -> set[T]:
-    """`starts` and all that can be reached from them."""
-    found = set(starts)
-    stack = list(found)
-    while stack:
-        for node in edges.get(stack.pop(), ()):
-            if node not in found:
-                found.add(node)
-                stack.append(node)
-    return found
 
 
 def redundant(parents: Mapping[str, Iterable[str]]) -> set[tuple[str, str]]:

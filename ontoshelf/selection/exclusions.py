@@ -8,8 +8,9 @@ from ontoshelf.catalog import derived
 from ontoshelf.catalog.book import Kind
 from ontoshelf.catalog.catalog import Catalog
 from ontoshelf.catalog.changes import Changes
-from ontoshelf.catalog.derived import Remembered, Rows
+from ontoshelf.catalog.derived import Rows
 from ontoshelf.db.database import Database
+from ontoshelf.db.remembered import Remembered
 from ontoshelf.selection import terms
 from ontoshelf.selection.profiles import Profiles
 from ontoshelf.selection.rules import Rules

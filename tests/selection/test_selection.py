@@ -219,6 +219,23 @@ def test_a_volume_that_cannot_be_bought_holds_back_its_set(workspace, selection,
         assert row.verdict == "review" and f"would lack “{work}．下”" in row.reason
 
 
+@pytest.mark.parametrize("described", ["丛作者;另一人,影社", "丛作者,"])
+def test_a_set_is_bought_whole_from_two_vendors(workspace, selection, tmp_path, described):
+    first, second = "电影全书．上,9787111000013", "电影全书．下,9787111000020"
+    lists = {"丙": [f"{first},80,丛作者,影社", f"{second},80,丛作者,影社"]}
+    lists["丁"] = [f"{second},70,{described}"]
+    for vendor, rows in lists.items():
+        (path := tmp_path / f"{vendor}.csv").write_text(
+            "\n".join(["书名,ISBN,定价,作者,出版社", *rows]), "utf-8"
+        )
+        workspace.catalog.import_file("offers", path, vendor=vendor)
+    workspace.build()
+    for budget, wanted in ((9000, {"丙", "丁"}), (100, set())):
+        rows = selection.draft(["电影全书"], budget).rows
+        chosen = [row for row in rows if row.verdict == "selected" and "全书" in row.title]
+        assert {row.vendor for row in chosen} == wanted and len(chosen) == len(wanted)
+
+
 def test_a_dear_book_that_is_selected_by_hand_is_bought_once(selection, profile):
     profile("copies = 3\nsingle_copy_above = 59.9")
     rows = by_title(selection.draft(["水稻"], 1000))

@@ -1,6 +1,7 @@
 """Checks every offer against the holdings, the open orders and the other offers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -8,6 +9,7 @@ from operator import attrgetter
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.duplicates import titles
 from ontoshelf.catalog.duplicates.compare import Citation, Relation, place, relate
+from ontoshelf.reaching import reach
 
 _RANK = {relation: rank for rank, relation in enumerate(Relation)}
 _EVEN_BETWEEN_OFFERS = (Relation.ISBN_CLASH, Relation.OLDER_EDITION)
@@ -64,6 +66,7 @@ def check(
             result.matches[offer.book.id] = match
         _group(result, offer, related)
     _spread(result)
+    result.sets = _with_twins(result.sets, result.twins)
     return result
 
 
@@ -73,6 +76,18 @@ def _spread(result: Check) -> None:
     for key, first in result.twins.items():
         if first in held and key not in result.matches:
             result.matches[key] = held[first]
+
+
+def _with_twins(sets: Mapping[int, int], twins: Mapping[int, int]) -> dict[int, int]:
+    """Another vendor's record of a volume is of its set, however it names the authors."""
+    linked, whole = defaultdict(list), dict[int, int]()
+    for key, first in (*sets.items(), *twins.items()):
+        linked[key].append(first)
+        linked[first].append(key)
+    for first in sorted(sets):
+        if first not in whole:
+            whole |= dict.fromkeys(sorted(reach([first], linked)), first)
+    return whole
 
 
 def relations(offer: Citation, others: list[Citation]) -> list[tuple[Relation, Citation]]:

@@ -8,25 +8,26 @@ from functools import cached_property
 from ontoshelf.catalog import changes, derived, money, store
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.catalog.changes import Changes
-from ontoshelf.catalog.derived import Remembered, Rows
+from ontoshelf.catalog.derived import Rows
 from ontoshelf.catalog.duplicates import candidates, check
 from ontoshelf.catalog.duplicates.check import IS_DUPLICATE, IS_SOUND, Check, Match, mark
 from ontoshelf.catalog.duplicates.compare import Relation
 from ontoshelf.collecting import collecting_seldom
 from ontoshelf.db.database import Database
+from ontoshelf.db.remembered import Remembered
 from ontoshelf.errors import NotFoundError
 from ontoshelf.progress import Progress
 
-RULES = "1"  # raise it when books are compared differently, and saved checks are redone
-
 
 class _Standings:
-    """The saved rows. A recommendation needs only their first three columns."""
+    """The saved rows: an offer, whether it is owned, its cheaper twin, then `Check`'s fields."""
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
-        self.unavailable = frozenset(row[0] for row in rows if row[1] or row[2])
-        self.dearer: dict[int, int] = {row[0]: row[2] for row in rows if row[2]}
+        self.dearer: dict[int, int] = {key: cheaper for key, _, cheaper, *_ in rows if cheaper}
+        self.unavailable = frozenset(key for key, is_owned, *_ in rows if is_owned).union(
+            self.dearer
+        )
 
     @staticmethod
     def rows(result: Check, dearer: Mapping[int, int]) -> Rows:
@@ -54,7 +55,7 @@ class Duplicates:
         self._progress = progress
         self._standings = Remembered(
             self.revision,
-            lambda: _Standings(derived.rows(db, "duplicates", RULES, self._recheck)),
+            lambda: _Standings(derived.rows(db, "duplicates", "", self._recheck)),
         )
 
     def revision(self) -> str:

@@ -14,7 +14,7 @@ from ontoshelf.ontology.exchange.syntaxes import syntax_of
 from ontoshelf.ontology.finding import Finder
 from ontoshelf.ontology.parsing import parse_ntriples
 from ontoshelf.ontology.rdf import Triple, ntriples
-from ontoshelf.ontology.taxonomy import reach
+from ontoshelf.reaching import reach
 
 
 @dataclass(frozen=True)
