@@ -63,6 +63,8 @@ def main(parent_id: str, seconds: str, megabytes: str) -> None:
     os.dup2(2, 1)  # what a library prints must not pass for an answer
     try:
         serve(sys.stdin.buffer, answers, float(seconds))
+    except Exception:  # in loading the task or an item, or in sending an answer
+        send((None, RuntimeError(f"A worker failed:\n{traceback.format_exc()}")), answers)
     finally:
         os._exit(FAILED)
 

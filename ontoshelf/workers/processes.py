@@ -9,24 +9,18 @@ import os
 import pickle
 import queue
 import subprocess
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Generic, TypeVar
 
 from ontoshelf.errors import LimitError
 from ontoshelf.workers import child
+from ontoshelf.workers.starting import start
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 MOST_BY_DEFAULT = 8
-_THREAD_COUNTS = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
 
 
 class StoppedError(LimitError):
@@ -120,21 +114,12 @@ class _Child:
     def _exchange(self, item: object) -> Any:
         is_new = not self._process and not self._retired
         if is_new:
-            self._process = _start(self._limits)
+            self._process = start(child.__name__, os.getpid(), *astuple(self._limits))
         if self._retired:
             raise EOFError
         assert self._process and self._process.stdin and self._process.stdout
-        if is_new:
-            self._process.stdin.write(self._task)
-        child.send(item, self._process.stdin)
+        with contextlib.suppress(BrokenPipeError):  # it may have said why it ended
+            if is_new:
+                self._process.stdin.write(self._task)
+            child.send(item, self._process.stdin)
         return pickle.load(self._process.stdout)
-
-
-def _start(limits: Limits) -> "subprocess.Popen[bytes]":
-    # -P keeps the current folder's files from shadowing modules.
-    command = [sys.executable, "-P", "-m", child.__name__]
-    command += map(str, (os.getpid(), limits.seconds, limits.megabytes))
-    path = os.pathsep.join(filter(None, sys.path))
-    environment = {**os.environ, **dict.fromkeys(_THREAD_COUNTS, "1"), "PYTHONPATH": path}
-    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment)

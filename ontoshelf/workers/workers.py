@@ -1,4 +1,4 @@
-"""The one way in which work leaves this process."""
+"""Spreads batches of work over local processes, or over a cluster."""
 
 import importlib.util
 from collections.abc import Callable, Iterable, Iterator

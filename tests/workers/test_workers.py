@@ -69,3 +69,13 @@ def test_busy_workers_end_with_a_killed_script_that_has_no_main_guard(tmp_path):
         finally:
             parent.kill()
         until(lambda: all(has_ended(int(report.name)) for report in reports.iterdir()))
+
+
+class Unloadable:
+    def __reduce__(self):
+        return int, ("no number",)
+
+
+def test_a_task_that_a_worker_cannot_load_says_why():
+    with pytest.raises(RuntimeError, match="no number"):
+        list(Workers(WorkerSettings(processes=2)).map(Unloadable(), [b"x" * 200_000] * 9))

@@ -3,9 +3,7 @@
 import contextlib
 import dataclasses
 import json
-import os
 import subprocess
-import sys
 import threading
 import time
 import weakref
@@ -18,6 +16,7 @@ from ontoshelf.errors import LimitError
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.sparql.messages import ERRORS, Answer, Request
 from ontoshelf.kg.sparql.turns import Turns
+from ontoshelf.workers.starting import start
 
 WAITING = 32  # queries that may wait for a worker, each holding a thread of the service
 GLANCE = 0.02  # seconds between looks at a running query
@@ -67,13 +66,7 @@ class Worker:
 
     def __init__(self, folder: Path, settings: GraphSettings) -> None:
         self._settings = settings
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ontoshelf.kg.sparql.worker", str(folder)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        )
+        self._process = start("ontoshelf.kg.sparql.worker", folder)
         self.end = weakref.finalize(self, _end, self._process)
         self._cause = "its worker ended. It may be nested too deeply: simplify it."
         self._usage = psutil.Process(self._receive()[0]["pid"])
