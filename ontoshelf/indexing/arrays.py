@@ -1,11 +1,12 @@
 """Named arrays in a folder. They are mapped, not read, so an index opens at once."""
 
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ontoshelf import npy
 
 Array = NDArray[Any]
 
@@ -13,9 +14,7 @@ Array = NDArray[Any]
 def save(folder: Path, **arrays: Array) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, array in arrays.items():
-        with (folder / f"{name}.npy").open("wb") as file:
-            # Given a real file, NumPy writes to it in C, and can miss that the disk is full.
-            np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
+        npy.save(folder / f"{name}.npy", array)
 
 
 def load(folder: Path) -> dict[str, Array]:

@@ -63,7 +63,11 @@ class Section:
         """With the rows that a mask keeps."""
         tables = {name: table.only(kept) for name, table in self.tables.items()}
         columns = {name: column[kept] for name, column in self.columns.items()}
-        return Section(tables, columns, self.names)
+        names = {}
+        for facet, known in self.names.items():
+            used, columns[facet] = np.unique(columns[facet], return_inverse=True)
+            names[facet] = [known[place] for place in used.tolist()]
+        return Section(tables, columns, names)
 
     def _column(self, name: str, names: dict[str, list[str]]) -> Array:
         """With a facet's places taken from `names`."""

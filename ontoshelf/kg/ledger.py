@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from ontoshelf import npy
 from ontoshelf.kg.books import book_iri
 
 HEADING, ENTRIES = "books.json", "books.npy"
@@ -32,7 +33,7 @@ class Ledger:
 
     def save(self, folder: Path) -> None:
         (folder / HEADING).write_text(json.dumps({"base": self.base, "keys": self.keys}), "ascii")
-        np.save(folder / ENTRIES, self.entries)
+        npy.save(folder / ENTRIES, self.entries)
 
     def of_kind(self, kind: str) -> np.ndarray:
         entries: np.ndarray = self.entries[self.entries["kind"] == kind[0].encode()]

@@ -85,12 +85,13 @@ class Build:
         graph = partial(Graph, stages.draft / "subjects", self.settings[GraphSettings])
         stages.run("index/subjects", (subjects,), lambda folder: write_labels(folder, graph()))
         # Classes and headings come from the holdings and the schemes, whatever the pages say.
-        stages.run("index/from_holdings", (holdings, stated, learning), index.from_holdings)
-        stages.run("index/from_pages", (ontology, index.has_books), index.from_pages)
+        held = stages.run("index/from_holdings", (holdings, stated, learning), index.from_holdings)
+        read = stages.run("index/from_pages", (ontology, index.has_offers), index.from_pages)
         shelves = {}
-        for kind in (Kind.HOLDINGS, Kind.OFFERS):
-            shelve = partial(index.shelve, kind, tokens[kind], subjects)
-            shelves[kind] = stages.run(f"index/{kind}", (subjects, tokens[kind]), shelve)
+        for kind, taught in ((Kind.HOLDINGS, held), (Kind.OFFERS, held + read)):
+            teaching = subjects + taught
+            shelve = partial(index.shelve, kind, tokens[kind], teaching)
+            shelves[kind] = stages.run(f"index/{kind}", (teaching, tokens[kind]), shelve)
         stages.run("graph", (subjects, shelves), partial(self._graph, storage, shelves))
 
     def _ontology(self, folder: Path, full: bool) -> object:

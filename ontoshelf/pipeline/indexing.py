@@ -29,7 +29,7 @@ class IndexStages:
     progress: Progress
 
     @cached_property
-    def has_books(self) -> bool:
+    def has_offers(self) -> bool:
         return bool(self.catalog.count(Kind.OFFERS))
 
     @cached_property
@@ -49,7 +49,7 @@ class IndexStages:
         return from_holdings.learn(folder, holdings, self._subjects, self._trainer)
 
     def from_pages(self, folder: Path) -> object:
-        if not self.has_books:
+        if not self.has_offers:
             return None
         return from_pages.learn(folder, self.pages, self._subjects, self._trainer)
 

@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,7 +26,7 @@ class Snapshots:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._pointer = folder / "current"
-        self._opened: dict[str, tuple[Path, Any]] = {}
+        self._opened: dict[str, tuple[object, Any]] = {}
         self._lock = threading.RLock()
 
     def latest(self) -> Path | None:
@@ -62,8 +63,10 @@ class Snapshots:
         """
         with self._lock:
             path = self.part(name)
-            if name not in self._opened or self._opened[name][0] != path:
-                self._opened[name] = (path, opener(path))
+            # The numbers start again if the snapshots are deleted.
+            identity = (path, (path.parent / "revision").stat().st_mtime_ns)
+            if name not in self._opened or self._opened[name][0] != identity:
+                self._opened[name] = (identity, opener(path))
                 locks.share(path.parent / READERS, self._opened[name][1])
             opened: T = self._opened[name][1]
             return opened
@@ -111,13 +114,16 @@ class Snapshots:
         return [path for path in self._numbered() if current is None or path <= current]
 
     def _tidy(self) -> None:
-        draft, kept = self.folder / "draft", self._published()[-KEPT:]
         remove_abandoned(self.folder)
-        shutil.rmtree(draft, ignore_errors=True)
-        for old in self._numbered():
-            if old not in kept and not locks.is_held(old / READERS):
-                with suppress(OSError):  # Windows keeps open files: next time, then
-                    shutil.rmtree(old.rename(draft))  # so that a kill leaves no half of a snapshot
+        shutil.rmtree(self.folder / "draft", ignore_errors=True)  # even a rename needs room
+        kept = self._published()[-KEPT:]
+        old = (p for p in self._numbered() if p not in kept and not locks.is_held(p / READERS))
+        for path in (self.folder / "draft", *old):
+            with suppress(OSError):  # Windows keeps open files: next time, then
+                # Moved first, so that neither a kill nor a stubborn file leaves half of it.
+                path.rename(self.folder / f"trash-{uuid.uuid4().hex}")
+        for trash in self.folder.glob("trash-*"):
+            shutil.rmtree(trash, ignore_errors=True)
 
 
 def _is_readable(snapshot: Path) -> bool:

@@ -1,12 +1,19 @@
 import csv
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ontoshelf.catalog.book import Book
+from ontoshelf.demo import job
 from ontoshelf.indexing import blocks, shelving
 from ontoshelf.indexing.indexer import Indexer
 from ontoshelf.indexing.section import Section
+from ontoshelf.indexing.shelf import Shelf
+from ontoshelf.pipeline.indexing import IndexStages
+from ontoshelf.recommend.filters import Filters
+from ontoshelf.workers.settings import WorkerSettings
+from ontoshelf.workers.workers import Workers
 
 
 @pytest.fixture(autouse=True)
@@ -27,19 +34,26 @@ def test_blocks_end_with_a_span_of_ids_and_none_is_small():
     assert cut([]) == []
 
 
-def test_removing_early_books_moves_no_later_cut():
+def test_removing_early_books_moves_no_cut_after_a_full_span():
     assert cut([*range(20), *range(50, 200)])[-2:] == cut(range(200))[-2:]
 
 
-def contents(workspace):
+def contents(workspace, kind):
     """Each entry and each book's facets, whatever the order in which they are stored."""
-    section = Section.load(workspace.snapshots.part("index/offers"))
+    folder = workspace.snapshots.part(f"index/{kind}")
+    section = Section.load(folder)
     tables = {
         name: sorted(zip(*(c.tolist() for c in vars(table.at_least(0)).values()), strict=True))
-        for name, table in section.tables.items()
+        for name, table in (section.tables | {"assigned": Shelf(folder).assigned}).items()
     }
-    facets = {name: np.array(names)[section.columns[name]] for name, names in section.names.items()}
-    return tables, {name: list(map(str, c)) for name, c in (section.columns | facets).items()}
+    return tables, {name: list(map(str, c)) for name, c in section.columns.items()}, section.names
+
+
+def equals_a_fresh_build(workspace):
+    before = [contents(workspace, kind) for kind in ("holdings", "offers")]
+    (workspace.snapshots.folder / "current").unlink()
+    workspace.build()
+    return before == [contents(workspace, kind) for kind in ("holdings", "offers")]
 
 
 def add_list(workspace, name, rows):
@@ -49,27 +63,45 @@ def add_list(workspace, name, rows):
 
 
 def test_an_index_that_took_blocks_over_equals_one_written_afresh(demo, monkeypatch):
-    add_list(demo, "a.csv", [(n, f"储能电池第{n}讲", f"社{n % 7}", 30 + n) for n in range(130)])
+    add_list(demo, "a.csv", [(n, f"储能电池第{n}讲", f"社{n}", 30 + n) for n in range(130)])
     demo.build()
+    demo.workers = Workers(WorkerSettings(processes=1))  # so that its calls can be counted
     indexed, index = [], Indexer.__call__
     monkeypatch.setattr(Indexer, "__call__", lambda *a: indexed.extend(a[1][0]) or index(*a))
     add_list(demo, "a.csv", [(3, "储能电池第3讲", "另一社", 99), ("x", "潮汐发电", "海洋社", 50)])
     demo.build()
     assert 0 < len(indexed) < demo.catalog.count("offers") - 40
-    taken_over = contents(demo)
     assert demo.recommender.recommend("潮汐发电").results[0].publisher == "海洋社"
+    assert equals_a_fresh_build(demo)
 
-    demo.snapshots.close()
-    (demo.snapshots.folder / "current").unlink()
-    demo.build()
-    assert taken_over == contents(demo)
+
+def test_the_first_offers_may_come_during_a_build(workspace, monkeypatch):
+    sample, shelve = Path(job.__file__).parent / "sample", IndexStages.shelve
+    workspace.pages.import_path(sample / "site")
+
+    def overtaken(*arguments):
+        workspace.catalog.import_file("offers", sample / "offers.csv")
+        return shelve(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(IndexStages, "shelve", overtaken)
+        workspace.build()
+    workspace.build()
+    assert len(workspace.recommender.index.offers.subjects["pages"].rows)
+    assert equals_a_fresh_build(workspace)
 
 
 def test_many_holdings_are_sampled_for_voting_and_all_can_be_found(demo, monkeypatch):
-    monkeypatch.setattr(shelving, "SAMPLED", 50)
+    def found(kind):
+        results = demo.recommender.recommend("储能技术", filters=Filters(kind=kind)).results
+        return {result.id for result in results}
+
+    monkeypatch.setattr(shelving, "SAMPLED", 20)
+    offered, held = found("offers"), found("holdings")
     demo.build(full=True)
     index = demo.recommender.index
-    assert len(index.held_sample) == 50 < len(index.holdings) == demo.catalog.count("holdings")
+    assert len(index.held_sample) == 20 < len(index.holdings) == demo.catalog.count("holdings")
+    assert offered & found("offers") and held & found("holdings") - set(index.held_sample.ids)
     for row, id in enumerate(index.held_sample.ids):
         ours = index.held_sample.assigned.gather(np.array([row]))
         assert set(ours.rows) == {number for number, _ in index.assigned([id]).get(id, ())}

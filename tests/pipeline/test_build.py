@@ -1,9 +1,10 @@
 import json
+import shutil
 
 import pytest
 
 from ontoshelf import Workspace
-from ontoshelf.errors import BuildError, NotReadyError
+from ontoshelf.errors import BuildError, NotReadyError, StorageError
 from ontoshelf.pipeline import build
 from ontoshelf.pipeline.snapshots import KEPT
 
@@ -40,7 +41,7 @@ def test_a_failed_build_leaves_the_old_snapshot_serving(demo, monkeypatch):
     before = demo.snapshots.latest(), titles(demo, "储能技术")
     offer(demo, "潮汐发电")
     monkeypatch.setattr(build, "write_books", full_disk)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(StorageError, match="no room"):
         demo.build()
     assert (demo.snapshots.latest(), titles(demo, "储能技术")) == before
     assert not (demo.snapshots.folder / "draft").exists()
@@ -79,3 +80,21 @@ def test_pages_alone_build_and_then_ask_for_offers(workspace):
 def test_an_empty_workspace_says_what_to_import(workspace):
     with pytest.raises(NotReadyError, match="ontoshelf import"):
         workspace.build()
+
+
+def test_a_file_that_cannot_be_deleted_stops_no_build(demo, monkeypatch):
+    (demo.snapshots.folder / "draft").mkdir()
+    monkeypatch.setattr(shutil, "rmtree", lambda *_, **__: None)
+    offer(demo, "潮汐发电")
+    assert demo.build().changed
+    monkeypatch.undo()
+    demo.build()
+    assert not list(demo.snapshots.folder.glob("trash-*"))
+
+
+def test_an_open_workspace_follows_snapshots_that_were_deleted_and_built_again(demo):
+    assert "潮汐发电" not in titles(demo, "潮汐发电")
+    shutil.rmtree(demo.snapshots.folder)
+    offer(demo, "潮汐发电")
+    assert demo.build().snapshot == "000001"
+    assert "潮汐发电" in titles(demo, "潮汐发电")
