@@ -3,7 +3,8 @@
     python benchmarks/expansion_rdflib.py WORKSPACE [--queries 100]
 
 WORKSPACE is built. A query is the label of a subject on the way from a random offer to the top of
-the hierarchy, so that both narrow and broad ones are asked. Each is asked once.
+the hierarchy, so that both narrow and broad ones are asked. Each is asked once, with the
+endpoint's defaults.
 
 rdflib has every advantage: it runs in this process and in memory, holds only the triples that the
 query reads, and neither loading them nor parsing the query is timed. It also does less, for it
@@ -81,8 +82,7 @@ def over_http(folder, labels):
     with serving(folder) as service, service.session() as session:
 
         def ask(label):
-            wish = {"q": label, "limit": LIMIT, "order": "relevance", "include": "all"}
-            response = session.get(f"{service.url}/api/recommend", params=wish)
+            response = session.get(f"{service.url}/api/recommend", params={"q": label})
             response.raise_for_status()
             return response.json()["results"]
 

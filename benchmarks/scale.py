@@ -44,9 +44,11 @@ class Cost:
 
 
 def memory(process):
-    total = 0
+    family, total = [process], 0
     with suppress(psutil.Error):
-        for each in (process, *process.children(recursive=True)):
+        family += process.children(recursive=True)
+    for each in family:
+        with suppress(psutil.Error):  # it has just ended
             total += each.memory_info().rss
     return total / 1e9
 
@@ -90,9 +92,11 @@ def recommend(service, session, query):
 
 def serve(workspace, files, queries):
     with copy_of(workspace) as copy, serving(copy) as service, service.session() as session:
-        times = [recommend(service, session, query)[1] for query in queries]
+        found, times = zip(*(recommend(service, session, query) for query in queries), strict=True)
+        answered = f"{sum(map(bool, found))} of {len(found)} found books"
         yield "Service ready, and one query answered", Cost(service.ready_seconds + times[0])
-        yield "`/api/recommend`, median", Cost(statistics.median(times), memory(service.process))
+        median = Cost(statistics.median(times), memory(service.process), answered)
+        yield "`/api/recommend`, median", median
         yield "The same, 95th percentile", Cost(statistics.quantiles(times, n=20)[-1])
         yield "A new list, until it is found", add_list(service, session, copy, files)
 
