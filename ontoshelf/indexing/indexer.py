@@ -29,8 +29,8 @@ class Indexer:
             "words": index_words(books),
             "wholes": index_wholes(books),
             "class_numbers": _class_numbers(books),
-            **self.assigner.assign(books, self.offered),
         }
+        entries.update(self.assigner.assign(books, self.offered).items())
         facets = {name: _numbered(values) for name, values in _facets(books).items()}
         return Section(
             {name: Postings.of(found) for name, found in entries.items()},

@@ -50,7 +50,8 @@ def write_shelf(
 def _sections(
     books: Iterable[Book], indexer: Indexer, workers: Workers, origin: Origin
 ) -> list[Section]:
-    digests = arrays.load(origin.earlier).get("block", []) if origin.earlier else []
+    columns = arrays.load(origin.earlier) if origin.earlier else {}
+    digests = columns.get("block", np.empty(0, np.uint64))
     known, unchanged = set(np.unique(digests).tolist()), []
 
     def changed() -> Iterator[tuple[list[Book], int]]:

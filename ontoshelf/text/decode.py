@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -52,7 +52,7 @@ def _sample(file: BinaryIO) -> bytes:
     """Without the lines of plain ASCII, which tell nothing and would drown those that do."""
     if _is_wide(file):
         return file.read()
-    return b"".join(islice(filterfalse(bytes.isascii, file), SAMPLE_LINES))
+    return b"".join(islice((line for line in file if not line.isascii()), SAMPLE_LINES))
 
 
 def _is_wide(file: BinaryIO) -> bool:
