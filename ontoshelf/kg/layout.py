@@ -18,6 +18,7 @@ class Layout:
     owner: str  # the workspace's name on a remote store; empty for the embedded one
     lineage: str  # shared by builds that could take one another's graphs over
     versions: dict[str, str]  # by the graph's documented name
+    sizes: dict[str, int] = dataclasses.field(default_factory=dict)  # on a server, once written
 
     @classmethod
     def fresh(cls, owner: str, lineage: str) -> Self:
@@ -30,7 +31,8 @@ class Layout:
         return cls(**json.loads(path.read_bytes())) if path.exists() else None
 
     def with_new_books(self) -> Self:
-        return dataclasses.replace(self, versions=self.versions | {BOOKS: uuid.uuid4().hex})
+        versions = self.versions | {BOOKS: uuid.uuid4().hex}
+        return dataclasses.replace(self, versions=versions, sizes={})
 
     def save(self, folder: Path) -> None:
         (folder / FILE).write_text(json.dumps(dataclasses.asdict(self)), "ascii")

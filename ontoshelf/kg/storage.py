@@ -58,6 +58,7 @@ class Storage:
         folder.mkdir(parents=True, exist_ok=True)
         if self._tenancy:
             yield self._tenancy.writer(folder, layout, books)
+            layout = self._tenancy.counted(layout)
         else:
             with embedded.writing(folder, layout, subjects, books) as writer:
                 yield writer

@@ -66,7 +66,7 @@ class Endpoint:
         if not self._address:
             raise NotReadyError(
                 "The graph is on a SPARQL server, but [graph] names no endpoint."
-                " Name it again, or run `ontoshelf build`."
+                " Name it and restart the service, or run `ontoshelf build`."
             )
         # So that Virtuoso gives a query up when we do. It takes no less than a second.
         patience = {} if writing else {"timeout": str(max(1000, round(self._seconds * 1000)))}

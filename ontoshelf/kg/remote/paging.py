@@ -19,6 +19,7 @@ SIDE = 100  # a page has at most this many rows, squared
 class Pager:
     def __init__(self, endpoint: Endpoint, layout: Layout) -> None:
         self._endpoint = endpoint
+        self._layout = layout
         self._registry = Registry(endpoint, layout.owner)
         self.names = self._registry.names(layout)
         self._nothing = f"{self._registry.iri}:nothing"
@@ -57,7 +58,7 @@ class Pager:
             f"SELECT * {self._dataset(query)} WHERE {{ {{ {inner} }} }}"
             f" LIMIT {size} OFFSET {query.offset + done}"
         )
-        if not self._registry.keeps(self.names.values()):
+        if not self._registry.keeps(self._layout):
             raise NotReadyError(
                 "The SPARQL server no longer holds this snapshot's graph. Run `ontoshelf build`."
             )

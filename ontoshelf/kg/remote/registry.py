@@ -29,9 +29,19 @@ class Registry:
         said = self._said(names, '"listed", "kept"')
         self._endpoint.update(f"INSERT DATA {{ {said} }}")
 
-    def keeps(self, names: Iterable[str]) -> bool:
-        said = self._said(names, '"kept"')
-        return self._endpoint.ask(f"ASK {{ {said} }}")
+    def keeps(self, layout: Layout) -> bool:
+        """Whether its graphs are still kept, and none has been dropped by someone else."""
+        names = self.names(layout)
+        said = self._said(names.values(), '"kept"')
+        filled = (
+            f"{{ SELECT (1 AS ?has{at}) {{ GRAPH <{names[graph]}> {{ ?s ?p ?o }} }} LIMIT 1 }}"
+            for at, (graph, size) in enumerate(layout.sizes.items())
+            if size
+        )
+        return self._endpoint.ask(f"ASK {{ {said} {' '.join(filled)} }}")
+
+    def sizes(self, layout: Layout) -> dict[str, int]:
+        return {graph: self._endpoint.size(name) for graph, name in self.names(layout).items()}
 
     def listed(self) -> set[str]:
         rows = self._endpoint.select(

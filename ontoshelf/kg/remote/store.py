@@ -32,6 +32,7 @@ class RemoteStore(Store):
     def query(self, request: Request) -> Result:
         guard.check(request)
         tokens.check(words := tokens.tokens(request.text))
+        words = tokens.dividing_exactly(words)
         query = Query.parse(words).over(request.default_graphs, request.named_graphs)
         if query.form == "SELECT":
             rows = islice(self._pager.rows(query), request.rows + 1)

@@ -1,5 +1,6 @@
 """One workspace's share of a SPARQL server, as a build sees it."""
 
+import dataclasses
 import hashlib
 import os
 import uuid
@@ -27,10 +28,15 @@ class Tenancy:
         Endpoint(settings.endpoint, settings.query_seconds).ask("ASK {}")
 
     def lineage(self, before: Layout | None) -> str:
-        """That of the last snapshot, if its graphs are ours and still there."""
-        if before and before.owner == self.owner and self._registry.keeps(self._names(before)):
+        """That of the last snapshot, if its graphs are ours and still whole."""
+        if not before or before.owner != self.owner:
+            return uuid.uuid4().hex
+        if self._registry.keeps(before) and before == self.counted(before):
             return before.lineage
         return uuid.uuid4().hex
+
+    def counted(self, layout: Layout) -> Layout:
+        return dataclasses.replace(layout, sizes=self._registry.sizes(layout))
 
     def writer(self, folder: Path, layout: Layout, books: Path | None) -> RemoteWriter:
         self._registry.enter(self._names(layout))

@@ -72,6 +72,14 @@ def check(words: list[str]) -> None:
             raise InputError(f"{word} is refused: it is not standard SPARQL.")
 
 
+def dividing_exactly(words: list[str]) -> list[str]:
+    """Virtuoso rounds the quotient of two integers down. A slash may also be a path's."""
+    for at in reversed([at for at, word in enumerate(words) if word == "/"]):
+        if _parses(exact := [*words[:at], "*", "1.0", *words[at:]]):
+            words = exact
+    return words
+
+
 def _calls_extension(words: list[str], at: int) -> bool:
     """An IRI before a bracket may also be a subject or a property. The parser knows which."""
     if not words[at].endswith(">") or words[at] == ">" or words[at + 1 : at + 2] != ["("]:

@@ -195,3 +195,9 @@ def test_a_count_that_the_server_broke_off_is_no_answer(address, monkeypatch):
     monkeypatch.setattr(endpoint, "post", lambda *sent, **_: post(*sent, timeout="1000"))
     with pytest.raises(LimitError, match="no whole answer"):
         Endpoint(address, 60).select(slow)
+
+
+def test_integers_are_divided_exactly_and_paths_are_left_alone(here, there):
+    query = "SELECT (COUNT(*) / 8000 * 2 AS ?share) { ?b dcterms:subject/rdfs:label ?label }"
+    shares = [float(graph.query(query, formats.CSV).body.split()[1]) for graph in (here, there)]
+    assert 0 < shares[0] == shares[1] < 1

@@ -18,7 +18,7 @@ from ontoshelf.kg.remote.registry import Registry
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.kg.sparql.messages import ServerError
 from ontoshelf.kg.storage import Storage
-from ontoshelf.kg.vocabulary import GRAPHS
+from ontoshelf.kg.vocabulary import BOOKS, GRAPHS
 from ontoshelf.pipeline.snapshots import KEPT
 from ontoshelf.service.app import create_app
 from tests.kg import library
@@ -120,6 +120,17 @@ def test_graphs_that_the_server_lost_are_missed_and_written_again(remote, addres
         remote.graph.query(COUNT)
     assert remote.build().changed
     assert offers(remote.graph) == before
+
+
+def test_one_graph_that_was_dropped_by_hand_is_missed_and_written_again(remote, address):
+    before, endpoint = offers(remote.graph), Endpoint(address, 60)
+    books = Registry(endpoint, layout(remote).owner).names(layout(remote))[BOOKS]
+    endpoint.update(f"DROP SILENT GRAPH <{books}>")
+    with pytest.raises(NotReadyError, match="no longer holds"):
+        remote.graph.query(COUNT)
+    offer(remote, "潮汐发电")
+    remote.build()
+    assert offers(remote.graph) == before + 1
 
 
 def small(folder, address, previous=None, workspace=None):
