@@ -3,6 +3,7 @@
 import os
 import platform
 import shutil
+import stat
 import uuid
 import zlib
 from collections.abc import Iterator
@@ -45,6 +46,12 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     with disk.writing(parent), _draft(parent) as folder:
         folder.mkdir(mode=0o700)
         yield folder
+
+
+def keep_from_others(path: Path) -> None:
+    """For what holds passwords or readers' names. Its owner and group keep their rights."""
+    with suppress(OSError):  # some file systems have no such rights
+        path.chmod(path.stat().st_mode & ~stat.S_IRWXO)
 
 
 def remove_abandoned(folder: Path) -> None:

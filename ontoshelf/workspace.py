@@ -17,7 +17,7 @@ from ontoshelf.accounts.settings import ServiceSettings
 from ontoshelf.crawler.settings import CrawlSettings
 from ontoshelf.db.database import Database
 from ontoshelf.errors import NotReadyError, OntoshelfError
-from ontoshelf.files import new_folder, replacing
+from ontoshelf.files import keep_from_others, new_folder, replacing
 from ontoshelf.kg.settings import GraphSettings
 from ontoshelf.ontology.settings import OntologySettings
 from ontoshelf.pipeline.snapshots import SOURCES, Snapshots
@@ -79,16 +79,21 @@ class Workspace:
             with replacing(path / SETTINGS) as draft:
                 draft.write_text(template(SECTIONS), "utf-8")
         Database(path / RECORD).close()
+        for name in (SETTINGS, RECORD):
+            keep_from_others(path / name)
         return cls(path, progress)
 
     def backup(self, folder: str | os.PathLike[str]) -> Path:
         """Copies all that cannot be built again to a new folder, which is then a workspace."""
         with new_folder(Path(folder)) as draft:
+            keep_from_others(draft)
             self.db.copy_to(draft / RECORD)
             if (self.folder / SETTINGS).exists():
                 shutil.copy2(self.folder / SETTINGS, draft)
             if (self.folder / "profiles").exists():
                 shutil.copytree(self.folder / "profiles", draft / "profiles")
+            for path in draft.iterdir():
+                keep_from_others(path)
         return Path(folder).resolve()
 
     def with_snapshots(self, snapshots: Snapshots) -> Self:

@@ -50,3 +50,9 @@ def test_a_backup_neither_waits_for_a_writer_nor_takes_its_unfinished_work(
 def test_a_backup_overwrites_nothing(cli):
     done = cli("backup", cli.folder)
     assert done.returncode == 1 and "exists already" in done.stderr
+
+
+def test_other_users_can_read_neither_a_new_record_nor_its_backup(workspace, tmp_path):
+    backup = workspace.backup(tmp_path / "backup")
+    private = [*workspace.folder.glob("ontoshelf.*"), backup, *backup.iterdir()]
+    assert len(private) >= 5 and not [path for path in private if path.stat().st_mode & 0o007]
