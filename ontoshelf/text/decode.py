@@ -12,6 +12,7 @@ from ontoshelf import limits
 from ontoshelf.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+PACKED = (b"\x1f\x8b\x08", b"\xfd7zXZ", b"Rar!\x1a", b"7z\xbc\xaf")
 START_BYTES, SAMPLE_LINES = 65_536, 10_000
 
 
@@ -32,6 +33,8 @@ def decode(data: bytes, name: str) -> str:
 
 
 def _lines(file: BinaryIO, name: str) -> Iterator[str]:
+    if _start(file).startswith(PACKED):
+        raise InputError(f"{name} is compressed. Unpack it first.")
     not_text = InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     best = charset_normalizer.from_bytes(
         _sample(file), cp_isolation=ENCODINGS, threshold=1.0
@@ -57,6 +60,10 @@ def _sample(file: BinaryIO) -> bytes:
 
 def _is_wide(file: BinaryIO) -> bool:
     """Whether it may be UTF-16, which cannot be cut at the byte of a line end."""
+    return b"\0" in _start(file)
+
+
+def _start(file: BinaryIO) -> bytes:
     start = file.read(START_BYTES)
     file.seek(0)
-    return b"\0" in start
+    return start

@@ -1,4 +1,5 @@
 import datetime
+import gzip
 import tracemalloc
 import zipfile
 
@@ -113,6 +114,12 @@ def test_the_encoding_is_found_beyond_a_long_start_in_ascii(read, encoding):
     text = '"title"' + "\n".join(map(",".join, rows))[5:]
     assert read(text, encoding) == [rows]
     assert decode.decode(text.encode(encoding), "list") == text
+
+
+def test_a_compressed_list_is_named(tmp_path):
+    (path := tmp_path / "a.csv.gz").write_bytes(gzip.compress("书名\n围城\n".encode()))
+    with pytest.raises(InputError, match="is compressed"):
+        list(next(sheets(path)).rows)
 
 
 def test_bytes_of_another_encoding_far_into_a_file_are_refused(tmp_path, monkeypatch):
