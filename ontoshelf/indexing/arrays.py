@@ -1,5 +1,7 @@
 """Named arrays in a folder. They are mapped, not read, so an index opens at once."""
 
+import mmap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 from ontoshelf import npy
 
 Array = NDArray[Any]
+LONG_RUN = 100  # from here on, slices are quicker to copy than items are to pick
 
 
 def save(folder: Path, **arrays: Array) -> None:
@@ -41,6 +44,21 @@ def runs(starts: Array, lengths: Array) -> Array:
     numbers = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
     numbers += np.arange(len(numbers))
     return numbers
+
+
+def taken(columns: Sequence[Array], starts: Array, lengths: Array) -> list[Array]:
+    """The `runs` of each column."""
+    if lengths.sum() <= LONG_RUN * len(lengths):
+        spots = runs(starts, lengths)
+        return [column[spots] for column in columns]
+    spans = list(map(slice, starts.tolist(), (starts + lengths).tolist()))
+    return [np.concatenate([column[span] for span in spans]) for column in columns]
+
+
+def preload(*mapped: Array) -> None:
+    """Reads them from the disk in order now, and not a page at a time while a user waits."""
+    for array in mapped:
+        array.view(np.uint8)[:: mmap.PAGESIZE].max(initial=0)
 
 
 def best(scores: Array, count: int) -> Array:

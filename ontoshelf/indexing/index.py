@@ -9,7 +9,7 @@ import numpy as np
 from ontoshelf.batching import batches
 from ontoshelf.catalog.book import Book, Kind
 from ontoshelf.errors import InputError
-from ontoshelf.indexing.arrays import Array
+from ontoshelf.indexing.arrays import Array, preload
 from ontoshelf.indexing.assigning import Teachers
 from ontoshelf.indexing.catalogued import Catalogued
 from ontoshelf.indexing.labels import Labels
@@ -36,6 +36,14 @@ class Index:
         if kind not in (Kind.OFFERS, Kind.HOLDINGS):
             raise InputError(f"Books are searched among offers or holdings, not {kind}.")
         return self.offers if kind == Kind.OFFERS else self.holdings
+
+    def preload(self) -> None:
+        """What a search of the offers reads."""
+        self.offers.preload()
+        self.held_sample.preload()
+        preload(self.holdings.words.keys, self.holdings.words.starts)
+        for classifier in self.teachers.classifiers.values():
+            preload(classifier.weights.data, classifier.weights.indices)
 
     @cached_property
     def catalogued(self) -> Catalogued:

@@ -23,7 +23,7 @@ from ontoshelf.text.stopwords import UNSEARCHED
 _BREAK, _END = 0, 1  # in place of a key: between phrases, and between texts
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 # Digits stand apart, so that python finds Python3. Anything else but a space or hyphen is a break.
-_WORD = re.compile(rf"([^\W\d_{HAN}]+(?:\+\+|#)?|\d+|\n)|[{HAN}]+|[^\s-]")
+_WORD = re.compile(rf"([^\W\d_{HAN}]+(?:\+\+|#)?|\d+|\n)|[{HAN}][{HAN},。、]*|[^\s-]")
 _HAN_RANGES = [(ord(HAN[at]), ord(HAN[at + 2])) for at in range(0, len(HAN), 3)]
 
 

@@ -124,10 +124,8 @@ class Postings:
         """The entries of `keys`. Each is keyed by its place in `keys`."""
         found, places = arrays.find(self.keys, keys.astype(np.uint64))
         starts, lengths = self.starts[places], self.starts[places + 1] - self.starts[places]
-        spots = arrays.runs(starts, lengths)
-        return Entries(
-            np.repeat(np.flatnonzero(found), lengths), self.rows[spots], self.values[spots]
-        )
+        rows, values = arrays.taken((self.rows, self.values), starts, lengths)
+        return Entries(np.repeat(np.flatnonzero(found), lengths), rows, values)
 
     def sums(self, keys: Array, weights: Array, size: int) -> Array:
         """For each of `size` rows, the sum of its values times the weights of a few keys."""

@@ -32,6 +32,10 @@ class Shelf:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def preload(self) -> None:
+        for table in (self.words, self._wholes, *self.subjects.values()):
+            arrays.preload(*vars(table).values())
+
     @cached_property
     def classes_by_row(self) -> Postings:
         """For each row, the places of its class numbers in `classes.keys`."""

@@ -1,6 +1,6 @@
 """Scores every book on a shelf for a query, by its subjects, its words and its class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
 
 import numpy as np
@@ -17,6 +17,7 @@ from ontoshelf.recommend.expansion import Expansion, expand
 from ontoshelf.recommend.linking import Relation, Step, lessons, link, named_by
 from ontoshelf.recommend.query import Query
 
+NO_SUBJECT = -1
 HALF_TAUGHT = 5  # examples
 FULL_MATCH = 0.7
 KEPT = 0.5  # of a full match that a classifier has weighed already
@@ -65,7 +66,7 @@ class Ranking:
         self.query = query
         links = link(query, index, limits.sources) + (known or []) if limits.sources else []
         self.steps = expand(links, index, limits)
-        self._numbers = np.fromiter(self.steps, np.int64)
+        self.numbers = np.fromiter(self.steps, np.int64)
         self._direct: dict[Shelf, Direct] = {}
         self._assigned: dict[tuple[Shelf, Source], Entries] = {}
         self._match = cache(query.match)
@@ -82,13 +83,13 @@ class Ranking:
         return Evidence(direct, classmates, exact, total)
 
     def assignments(self, shelf: Shelf, source: Source) -> Entries:
-        """Books' subjects among those reached, each valued by its chance and its weight."""
+        """Books' subjects, as places in `numbers`, each valued by its chance and its weight."""
         if (shelf, source) not in self._assigned:
-            weighed = self._weights[source] > 0
-            numbers, weights = self._numbers[weighed], self._weights[source][weighed]
-            found = shelf.subjects[source].gather(numbers)
-            values = found.values * weights[found.keys]
-            self._assigned[shelf, source] = Entries(numbers[found.keys], found.rows, values)
+            weights = self._weights[source]
+            found = shelf.subjects[source].gather(np.where(weights > 0, self.numbers, NO_SUBJECT))
+            self._assigned[shelf, source] = replace(
+                found, values=found.values * weights[found.keys]
+            )
         return self._assigned[shelf, source]
 
     @cached_property
@@ -159,7 +160,7 @@ class Ranking:
     def _precision(self) -> float:
         """Of the holdings that match the words fully, the share catalogued on the subject."""
         holdings = self.index.held_sample
-        catalogued = holdings.subjects[Source.CATALOGUED].gather(self._numbers[self._is_within])
+        catalogued = holdings.subjects[Source.CATALOGUED].gather(self.numbers[self._is_within])
         is_match = self._match(holdings) >= FULL_MATCH
         return float(
             (is_match[catalogued.peaks(len(holdings)) > 0].sum() + 1) / (is_match.sum() + 2)

@@ -53,6 +53,7 @@ class Recommender:
     def warm(self) -> None:
         """Makes the tables that a first query would otherwise wait for."""
         if len(self.index.offers):
+            self.index.preload()
             self.recommend("TP18")
 
     def recommend(

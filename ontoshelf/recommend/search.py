@@ -81,10 +81,13 @@ class Search:
         is_wanted = np.zeros(len(self.shelf), bool)
         is_wanted[rows] = True
         for source in Source:
+            if not self.evidence.direct.subjects[source][rows].any():
+                continue
             found = self.ranking.assignments(self.shelf, source)
-            found = found.where(np.flatnonzero(is_wanted[found.rows]))
+            found = found.where(np.flatnonzero(is_wanted.take(found.rows)))
             found = found.where(np.argsort(found.values, kind="stable"))
-            strongest = dict(zip(found.rows.tolist(), found.keys.tolist(), strict=True))
+            numbers = self.ranking.numbers[found.keys]
+            strongest = dict(zip(found.rows.tolist(), numbers.tolist(), strict=True))
             for row, number in strongest.items():
                 strength = float(self.evidence.direct.subjects[source][row])
                 subjects[row].append((strength, source, self.ranking.steps[number]))
