@@ -34,7 +34,7 @@ def decode(data: bytes, name: str) -> str:
 
 def _lines(file: BinaryIO, name: str) -> Iterator[str]:
     if _start(file).startswith(PACKED):
-        raise InputError(f"{name} is compressed. Unpack it first.")
+        raise InputError(f"{name} is compressed. Unpack it, and import the file inside.")
     not_text = InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     best = charset_normalizer.from_bytes(
         _sample(file), cp_isolation=ENCODINGS, threshold=1.0
