@@ -1,10 +1,10 @@
 """/api/recommend over HTTP, beside the same expansion as one SPARQL query over rdflib's store.
 
-    python benchmarks/expansion_rdflib.py WORKSPACE [--queries 100]
+    python benchmarks/expansion_rdflib.py WORKSPACE [--queries 100] [--order relevance]
 
 WORKSPACE is built. A query is the label of a subject on the way from a random offer to the top of
 the hierarchy, so that both narrow and broad ones are asked. Each is asked once, with the
-endpoint's defaults.
+endpoint's defaults but for --order.
 
 rdflib has every advantage: it runs in this process and in memory, holds only the triples that the
 query reads, and neither loading them nor parsing the query is timed. It also does less, for it
@@ -78,11 +78,13 @@ def timed(ask, labels):
     return dict(list(spent.items())[WARM_UP:])
 
 
-def over_http(folder, labels):
+def over_http(folder, labels, order):
     with serving(folder) as service, service.session() as session:
 
         def ask(label):
-            response = session.get(f"{service.url}/api/recommend", params={"q": label})
+            response = session.get(
+                f"{service.url}/api/recommend", params={"q": label, "order": order}
+            )
             response.raise_for_status()
             return response.json()["results"]
 
@@ -105,12 +107,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspace", type=Path)
     parser.add_argument("--queries", type=int, default=100)
+    parser.add_argument("--order", default="balanced")
     args = parser.parse_args()
     with copy_of(args.workspace) as folder:
         peer, matcher, assigned = read(folder)
         sizes = questions(matcher, assigned, args.queries + WARM_UP)
         gc.freeze()  # or each side would pay for collections that walk rdflib's store
-        ours, theirs = over_http(folder, sizes), in_rdflib(peer, sizes)
+        ours, theirs = over_http(folder, sizes, args.order), in_rdflib(peer, sizes)
     print(f"{len(assigned):,} offers, {len(matcher.subjects):,} subjects, {len(peer):,} triples\n")
     print("| Offers beneath the subject | Queries | ontoshelf, mean ms | rdflib, mean ms | Ratio |")
     print("|---|--:|--:|--:|--:|")
