@@ -25,6 +25,7 @@ import requests
 from served import copy_of, serving
 
 from ontoshelf import Workspace
+from ontoshelf.catalog.book import Book
 
 SAMPLED = 200  # offers, whose subjects and titles are asked about
 FAMILY = "SELECT * {{ <{0}> rdfs:label ?label OPTIONAL {{ ?child rdfs:subClassOf <{0}> }} }}"
@@ -60,7 +61,13 @@ def samples(folder):
         books = workspace.catalog.get(random.Random(0).sample(ids, min(SAMPLED, len(ids))))
         assigned = workspace.recommender.subjects_of(books)
         pairs = [(own[0], books[book].title) for book, own in assigned.items() if own]
-        return [pair for pair in pairs if workspace.recommender.recommend(pair[0].label).results]
+        return [pair for pair in pairs if has_answers(workspace.recommender, *pair)]
+
+
+def has_answers(recommender, subject, title):
+    """Some titles, such as English ones, rightly get no class."""
+    [suggested] = recommender.suggester.suggest([Book(title=title)], "classes")
+    return bool(suggested.results and recommender.recommend(subject.label).results)
 
 
 def fault(kind, response):
