@@ -39,9 +39,14 @@ def require_tidy(folder, temporary):
     numbered = set(filter(str.isdecimal, snapshots))
     litter = {path.name for path in folder.iterdir()} - EXPECTED
     litter |= snapshots - numbered - {"current", "build.lock"}
-    litter |= {path.name for path in temporary.iterdir()} - {"jieba.cache"}
+    litter |= {path.name for path in temporary.iterdir() if not _is_probe(path)} - {"jieba.cache"}
     assert not litter, f"left behind: {litter}"
     assert len(numbered) <= KEPT, f"old snapshots stay: {numbered}"
+
+
+def _is_probe(path):
+    """Python tries a temporary folder with a file of four bytes, and a kill can land there."""
+    return len(path.name) == 8 and path.is_file() and path.read_bytes() in (b"", b"blat")
 
 
 def duplicate(folder, copy):
