@@ -11,15 +11,18 @@ from ontoshelf.kg.clustering.clusters import describe_cluster, with_clusters
 from ontoshelf.kg.clustering.features import gather
 from ontoshelf.kg.clustering.learning import find_clusters, starting_classes
 from ontoshelf.kg.clustering.view import build_view
+from ontoshelf.kg.layout import Layout
 from ontoshelf.kg.ledger import Ledger
 from ontoshelf.kg.revising import Changes, Revision, Stock
 from ontoshelf.kg.storage import Storage
-from ontoshelf.kg.subjects import SUBJECTS, read_subjects, save_subjects
+from ontoshelf.kg.subjects import SUBJECTS, load_subjects, read_subjects, save_subjects
 from ontoshelf.kg.topics import describe_topics
 from ontoshelf.kg.vocabulary import ASSERTED, INFERRED, TOPICS
 from ontoshelf.ontology.names import ASSERTED_FILE, INFERRED_FILE
 from ontoshelf.progress import Progress
 from ontoshelf.topics.topics import Topics
+
+BOOKS_A_SUBJECT = 3  # that take as long to write as a subject takes to replace
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,8 @@ def write_books(
 ) -> Changes:
     """Joins the subjects' graphs to the books of the last snapshot, and revises those."""
     earlier = storage.previous
-    if not earlier or (before := Ledger.load(earlier)).base != base:
+    before = Ledger.load(earlier) if earlier else Ledger.of(base, {}, [])
+    if earlier and (before.base != base or _is_quicker_afresh(before, earlier, subjects_folder)):
         earlier, before = None, Ledger.of(base, {}, [])
     with storage.writing(folder, subjects_folder, earlier) as store:
         revision = Revision(store, before)
@@ -68,3 +72,11 @@ def write_books(
     for name in (SUBJECTS, graphml.EDGES):
         shutil.copy(subjects_folder / name, folder)
     return revision.changes
+
+
+def _is_quicker_afresh(books: Ledger, earlier: Path, subjects_folder: Path) -> bool:
+    """The embedded store starts from one of the two, and must copy new subjects in one by one."""
+    old, new = Layout.of(earlier), Layout.of(subjects_folder)
+    if not old or not new or new.owner or old.versions[ASSERTED] == new.versions[ASSERTED]:
+        return False
+    return len(books.entries) < BOOKS_A_SUBJECT * len(load_subjects(subjects_folder))

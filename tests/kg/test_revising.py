@@ -6,7 +6,7 @@ import random
 import pytest
 
 from ontoshelf.catalog.book import Kind
-from ontoshelf.kg import embedded, revising
+from ontoshelf.kg import build, embedded, revising
 from ontoshelf.kg.build import write_books
 from ontoshelf.kg.graph import Graph
 from ontoshelf.kg.revising import Changes, Stock
@@ -54,7 +54,9 @@ def test_books_under_the_same_key_are_not_read(graph_folder, tmp_path):
     assert held(tmp_path / "two") == held(library.write(tmp_path / "afresh", books=BOOKS[:3]))
 
 
-def test_a_new_ontology_takes_the_place_of_the_old(graph_folder, tmp_path):
+@pytest.mark.parametrize("worth", [0, 1000], ids=["books kept", "books written afresh"])
+def test_a_new_ontology_takes_the_place_of_the_old(graph_folder, tmp_path, monkeypatch, worth):
+    monkeypatch.setattr(build, "BOOKS_A_SUBJECT", worth)
     new = {"asserted": library.ASSERTED.replace("艺术", "美术"), "inferred": "", "pages": {}}
     revised = library.write(tmp_path / "revised", storage=after(graph_folder), **new)
     assert held(revised) == held(library.write(tmp_path / "afresh", **new)) != held(graph_folder)
