@@ -10,6 +10,7 @@ import argparse
 import csv
 import gzip
 import itertools
+import signal
 import statistics
 import tempfile
 import threading
@@ -26,6 +27,8 @@ from ontoshelf.kg.vocabulary import PREFIXES
 from ontoshelf.service.app import create_app
 
 RUNS = 3
+
+PATIENCE = 30  # seconds for one of rdflib's answers
 
 
 def fill(workspace: Workspace, data: Path, books: int) -> None:
@@ -72,14 +75,37 @@ def over_http(workspace: Workspace) -> list[tuple[float, int]]:
     return [timed(rows_of, example.query) for example in examples()]
 
 
-def in_rdflib(workspace: Workspace) -> list[tuple[float, int]]:
+def in_rdflib(workspace: Workspace) -> list[tuple[float, int] | None]:
     """In memory and in this process. Loading is not timed."""
     workspace.graph.export(quads := workspace.folder / "graph.nq")
     dataset = rdflib.Dataset(default_union=True)
     dataset.parse(quads)
     print(f"{len(dataset):,} triples")
     header = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in PREFIXES.items())
-    return [timed(lambda text: list(dataset.query(header + text)), e.query) for e in examples()]
+    return [patiently(lambda text: list(dataset.query(header + text)), e.query) for e in examples()]
+
+
+class OutOfPatience(BaseException):
+    """Not an Exception, which rdflib would take for a filter's error."""
+
+
+def patiently(rows_of, query: str) -> tuple[float, int] | None:
+    """As `timed`, or None if it takes too long: rdflib's MINUS compares every pair of rows."""
+
+    def give_up(*_):
+        raise OutOfPatience
+
+    def limited(text: str) -> list:
+        signal.alarm(PATIENCE)
+        return rows_of(text)
+
+    signal.signal(signal.SIGALRM, give_up)
+    try:
+        return timed(limited, query)
+    except OutOfPatience:
+        return None
+    finally:
+        signal.alarm(0)
 
 
 def main() -> None:
@@ -96,11 +122,16 @@ def main() -> None:
             fill(workspace, args.data, args.books)
         ours, theirs = over_http(workspace), in_rdflib(workspace)
     print("| Query | Rows | ontoshelf, ms | rdflib, ms |\n|---|--:|--:|--:|")
-    for example, (own, rows), (peer, peer_rows) in zip(examples(), ours, theirs, strict=True):
+    finished = []
+    for example, (own, rows), peers in zip(examples(), ours, theirs, strict=True):
+        peer, peer_rows = peers or (0, rows)
         count = f"{rows:,}" if rows == peer_rows else f"{rows:,}, but rdflib {peer_rows:,}"
-        print(f"| {example.name} | {count} | {own * 1000:,.0f} | {peer * 1000:,.0f} |")
-    own, peer = (sum(seconds for seconds, _ in side) for side in (ours, theirs))
-    print(f"| Total | | {own * 1000:,.0f} | {peer * 1000:,.0f} |\n\n{peer / own:.1f} times as fast")
+        taken = f"{peer * 1000:,.0f}" if peers else f"over {PATIENCE * 1000:,}"
+        print(f"| {example.name} | {count} | {own * 1000:,.0f} | {taken} |")
+        finished += [(own, peer)] if peers else []
+    own, peer = map(sum, zip(*finished, strict=True))
+    print(f"| All that rdflib finished | | {own * 1000:,.0f} | {peer * 1000:,.0f} |")
+    print(f"\n{peer / own:.1f} times as fast")
 
 
 if __name__ == "__main__":
