@@ -62,16 +62,24 @@ def write_books(
     folder: Path, subjects_folder: Path, stocks: Mapping[Kind, Stock], base: str, storage: Storage
 ) -> Changes:
     """Joins the subjects' graphs to the books of the last snapshot, and revises those."""
-    earlier = storage.previous
-    before = Ledger.load(earlier) if earlier else Ledger.of(base, {}, [])
-    if earlier and (before.base != base or _is_quicker_afresh(before, earlier, subjects_folder)):
-        earlier, before = None, Ledger.of(base, {}, [])
+    earlier, before = _starting_books(storage.previous, subjects_folder, base)
     with storage.writing(folder, subjects_folder, earlier) as store:
         revision = Revision(store, before)
         revision.run(stocks).save(folder)
     for name in (SUBJECTS, graphml.EDGES):
         shutil.copy(subjects_folder / name, folder)
     return revision.changes
+
+
+def _starting_books(
+    earlier: Path | None, subjects_folder: Path, base: str
+) -> tuple[Path | None, Ledger]:
+    """The last snapshot's folder and ledger, if its books are worth taking over; else none."""
+    if earlier:
+        books = Ledger.load(earlier)
+        if books.base == base and not _is_quicker_afresh(books, earlier, subjects_folder):
+            return earlier, books
+    return None, Ledger.of(base, {}, [])
 
 
 def _is_quicker_afresh(books: Ledger, earlier: Path, subjects_folder: Path) -> bool:

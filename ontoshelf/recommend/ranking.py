@@ -153,8 +153,9 @@ class Ranking:
             trust = 1.0 if source is Source.PAGES else self._precision
             rest = matched * np.maximum(doubted, KEPT * trust**2 * (matched >= FULL_MATCH))
             kept = np.where(is_read, np.minimum(kept, rest), kept)
-        text[rows] = kept
-        return text
+        unweighed = np.zeros_like(text)
+        unweighed[rows] = kept
+        return unweighed
 
     @cached_property
     def _precision(self) -> float:

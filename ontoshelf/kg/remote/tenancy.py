@@ -29,11 +29,7 @@ class Tenancy:
 
     def lineage(self, before: Layout | None) -> str:
         """That of the last snapshot, if its graphs are ours and still whole."""
-        if not before or before.owner != self.owner:
-            return uuid.uuid4().hex
-        if self._registry.keeps(before) and before == self.counted(before):
-            return before.lineage
-        return uuid.uuid4().hex
+        return before.lineage if before and self._holds(before) else uuid.uuid4().hex
 
     def counted(self, layout: Layout) -> Layout:
         return dataclasses.replace(layout, sizes=self._registry.sizes(layout))
@@ -49,6 +45,10 @@ class Tenancy:
         wanted = {name for layout in layouts for name in self._names(layout)}
         for name in sorted(self._registry.listed() - wanted):
             self._registry.drop(name)
+
+    def _holds(self, layout: Layout) -> bool:
+        is_kept = layout.owner == self.owner and self._registry.keeps(layout)
+        return is_kept and layout == self.counted(layout)
 
     def _names(self, layout: Layout) -> Iterable[str]:
         return self._registry.names(layout).values()
