@@ -15,6 +15,7 @@ import tempfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -130,12 +131,13 @@ class Case(NamedTuple):
             if child in judged and (right := self.gold.is_above(upper, lower)) is not None:
                 yield Example(self.name, lower.label, upper.caption, features, right)
 
-    def classes(self) -> Iterator[Example]:
+    def classes(self, **without: dict) -> Iterator[Example]:
         own = self.placement
+        uses = {id: replace(own.uses(id), **without) for id in sorted(self.subjects())}
         return self.examples(
             (id, class_id, dict(features))
-            for id in sorted(self.subjects())
-            for class_id, features in classes.candidates(own.uses(id), own.classification)
+            for id in uses
+            for class_id, features in classes.candidates(uses[id], own.classification)
         )
 
     def links(self) -> Iterator[Example]:
@@ -250,9 +252,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         found = cases(arguments.data, folder)
-        weights = {"class": fit("class", [x for case in found[:-2] for x in case.classes()])}
-        # No crawl has a known scheme. A person chose its subject, as one did a page's title.
-        weights["class"]["crawls"] = weights["class"]["pages"]
+        weights = {}
+        for name, without in (("class", {"meaning": {}}), ("class, with the encoder", {})):
+            own = fit(name, [x for case in found[:-2] for x in case.classes(**without)])
+            # No crawl has a known scheme. A person chose its subject, as one did a page's title.
+            weights[name] = own | {"crawls": own["pages"]}
         if arguments.fit:  # the links' features come from the classes' chances
             logistic.save(weights)
         links = [example for case in found for example in case.links()]

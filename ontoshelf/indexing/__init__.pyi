@@ -14,7 +14,11 @@ from .assigning import (
 )
 from .catalogued import Catalogued as Catalogued
 from .changes import SubjectChanges as SubjectChanges
-from .embeddings import Vectors as Vectors, VectorWriter as VectorWriter
+from .embeddings import (
+    Vectors as Vectors,
+    VectorWriter as VectorWriter,
+    encoding_ahead as encoding_ahead,
+)
 from .features import class_names as class_names, fields as fields, text_fields as text_fields
 from .index import BookIndex as BookIndex, Index as Index
 from .keys import Bag as Bag, grams as grams, key_of as key_of, names as names

@@ -2,7 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +18,14 @@ from ontoshelf.indexing.arrays import Array
 from ontoshelf.messages import Message
 from ontoshelf.ontology import Thesaurus
 from ontoshelf.progress import Progress
-from ontoshelf.text import Encoder, unit
+from ontoshelf.text import SHORT_TEXT, Encoder, unit
+from ontoshelf.workers import chunks
 
-TOKENS = 20  # of each text: time follows tokens, and a list of 10,000 must take under a minute
-OPENING = 120  # characters of a summary, which is more than those tokens hold
+OPENING = 120  # characters of a summary, which is more than the encoder reads
 SUBJECTS = 8000  # with a vector, beside their ancestors
 COLD_SUBJECTS = 50_000  # in a library with offers and next to no catalogued holdings
 FEW_HOLDINGS = 2000
+AHEAD = 250  # offers that are encoded between two looks at whether to stop
 EXACT = 20_000  # up to so many vectors, each is compared in full
 CANDIDATES = 2000  # among more, so many are: those whose signs agree most
 _PREAMBLE = re.compile(
@@ -141,7 +145,7 @@ class VectorWriter:
                 codes[known] = before["codes"][order[places]]
         new = [texts[row] for row in rows[~known].tolist()]
         self.progress.start(step, len(new))
-        codes[~known] = self.encoder.encode_compactly(new, TOKENS, self.progress)
+        codes[~known] = self.encoder.encode_compactly(new, SHORT_TEXT, self.progress)
         vectors = unit(codes)
         centre = vectors.sum(axis=0) / max(len(rows), 1)
         signs = _signs(vectors, centre)
@@ -149,13 +153,31 @@ class VectorWriter:
         return Encoded(len(rows))
 
     def _digest(self, text: str) -> int:
-        content = f"{self.encoder.key} {TOKENS} {text}".encode(errors="replace")
+        content = f"{self.encoder.key} {SHORT_TEXT} {text}".encode(errors="replace")
         return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest())
 
 
 def vectors_of(books: Iterable[Book], encoder: Encoder) -> Array:
     """The same that `VectorWriter` keeps, which then finds them in the encoder's cache."""
-    return encoder.encode(list(map(_title_and_opening, books)), TOKENS)
+    return encoder.encode(list(map(_title_and_opening, books)), SHORT_TEXT)
+
+
+@contextmanager
+def encoding_ahead(books: Iterable[Book], encoder: Encoder) -> Iterator[None]:
+    """Fills the encoder's cache on a thread, while the caller does work that leaves cores idle."""
+    texts, stop = list(map(_title_and_opening, books)), threading.Event()
+
+    def encode() -> None:
+        for some in chunks(texts, AHEAD):
+            if not stop.is_set():
+                encoder.unwhitened(some, SHORT_TEXT)
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(encode)  # if it fails, so does the stage that needs the vectors
+        try:
+            yield
+        finally:
+            stop.set()
 
 
 def _title_and_opening(book: Book) -> str:

@@ -148,6 +148,8 @@ class Learning:
 
         ids, subjects = placeable(gathering).difference(scope.settled), gathering.taxonomy.subjects
         usage.read_names({name_key(subjects[id].label) for id in ids}.difference(usage))
+        if self.encoder:
+            usage.read_meanings({name_key(subjects[id].label) for id in ids}, self.encoder)
         learner = Learner(gathering, term_pages, ids)
         learner.read(mentions, crawls)
         learner.read_headings(scope.headings.values())

@@ -29,6 +29,7 @@ class Thesaurus:
         self.cluster_of = clusters
         self.resolver = Resolver(taxonomy, names)
         self._subjects = [s for s in taxonomy.subjects.values() if not s.deprecated]
+        self._file: Path | None = None  # that has it, as it was last saved or loaded
         self.numbers = {subject.id: number for number, subject in enumerate(self._subjects)}
 
     def __len__(self) -> int:
@@ -154,15 +155,18 @@ class Thesaurus:
         return new
 
     def save(self, folder: Path) -> None:
-        (folder / THESAURUS_FILE).write_bytes(self._dumps())
+        self._file = folder / THESAURUS_FILE
+        self._file.write_bytes(self._dumps())
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls._loads((folder / THESAURUS_FILE).read_bytes())
+        thesaurus = cls._loads((folder / THESAURUS_FILE).read_bytes())
+        thesaurus._file = folder / THESAURUS_FILE
+        return thesaurus
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets the saved form, which is far smaller."""
-        return self._loads, (self._dumps(),)
+        return self._loads, (self._file.read_bytes() if self._file else self._dumps(),)
 
     def _dumps(self) -> bytes:
         places = {id: place for place, id in enumerate(self.taxonomy.subjects)}

@@ -1,16 +1,18 @@
 """The build: runs each stage whose inputs have changed, and publishes a snapshot."""
 
 import json
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from ontoshelf.catalog import Catalog, DigestedBooks, Kind
+from ontoshelf.catalog import Book, Catalog, DigestedBooks, Kind
 from ontoshelf.crawler import Pages
 from ontoshelf.errors import NotReadyError, OntoshelfError, Remedy
-from ontoshelf.indexing import Array, indexed_digests
+from ontoshelf.indexing import Array, encoding_ahead, indexed_digests
 from ontoshelf.kg import (
     Backend,
     BookSource,
@@ -42,6 +44,7 @@ from ontoshelf.topics import Topics, TopicSettings
 from ontoshelf.workers import Workers, collecting_seldom
 
 TEXTS = ("holdings", "offers", "pages")  # the sources that are learned from
+BATCH = 5000  # books that are read at once
 DIGESTS = "digests.json"  # in the ontology's folder: of its triples, and of its terms' uses
 SUBJECTS = Recipe("subjects", ("ontoshelf.kg.build",))
 GRAPH = Recipe("graph", ("ontoshelf.kg.build", "ontoshelf.indexing.index"))
@@ -124,13 +127,15 @@ class _Run:
         settings = (build.settings[TopicSettings], build.settings[OntologySettings])
         schemes, model = build.ontology.schemes.digests(), self.encoder and self.encoder.key
         modules = ("ontoshelf.ontology.ontology",)
-        learn = self._ontology(Recipe("ontology", modules, (settings, schemes, model)))
-        subjects = self._subjects(lags=learn is not Learn.ALL)
         sources = (self._books, self._now, self._thesaurus, build.catalog, build.pages)
         means = (build.workers, build.progress, self.encoder)
-        index = IndexStages(stages, *sources, *means, is_large(self._counts), learn)
         graph = partial(Graph, stages.folder / SUBJECTS.name, build.settings[GraphSettings])
-        index.run(subjects, lambda: graph().select, (settings, schemes))
+        with encoding_ahead(self._new_offers(), self.encoder) if self.encoder else nullcontext():
+            learn = self._ontology(Recipe("ontology", modules, (settings, schemes, model)))
+            subjects = self._subjects(lags=learn is not Learn.ALL)
+            index = IndexStages(stages, *sources, *means, is_large(self._counts), learn)
+            trained = index.train(subjects, lambda: graph().select, (settings, schemes))
+        index.run(trained)
         stages.run(GRAPH, (subjects, index.keys), partial(self._graph, index))
 
     @cached_property
@@ -142,6 +147,12 @@ class _Run:
     @cached_property
     def _books(self) -> dict[Kind, DigestedBooks]:
         return {kind: self.build.catalog.digested(kind, self._indexed.get(kind)) for kind in BOOKS}
+
+    def _new_offers(self) -> Iterator[Book]:
+        offers, known = self._books[Kind.OFFERS], self._indexed.get(Kind.OFFERS)
+        new = offers.ids[~np.isin(offers.digests, known[2] if known else [])]
+        for start in range(0, len(new), BATCH):
+            yield from offers.get(new[start : start + BATCH])
 
     @cached_property
     def _now(self) -> Basis:

@@ -64,15 +64,26 @@ class IndexStages:
     learn: Learn
     keys: dict[Kind, str] = field(default_factory=dict)  # of the two indexes of books
 
-    def run(self, subjects: str, select: Callable[[], Select], settings: Inputs) -> None:
-        """`subjects` is the key of that stage, and `select` opens its store."""
+    def train(
+        self, subjects: str, select: Callable[[], Select], settings: Inputs
+    ) -> dict[Part, str]:
+        """Runs the stages that `run` needs, and returns the version of what makes each part.
+
+        `subjects` is the key of that stage, and `select` opens its store.
+        """
         self.stages.run(LABELS, (subjects,), lambda folder: self._labels(folder, select()))
         named = file_digest(self._folder / "subjects" / THESAURUS_FILE)
         by_holdings, by_pages = self._from_holdings(settings), self._from_pages(named, settings)
+        by_pages = f"{by_pages} {self.encoder and self.encoder.key}"
+        guessed = {Part.CLASSES: by_holdings, Part.HEADINGS: by_holdings, Part.PAGES: by_pages}
+        return {Part.NAMED: named} | guessed
+
+    def run(self, trained: Mapping[Part, str]) -> None:
+        """Indexes the books. `trained` is what `train` returned."""
         for kind, recipe in BOOKS.items():
-            versions = {Part.NAMED: named, Part.CLASSES: by_holdings, Part.HEADINGS: by_holdings}
-            if kind is Kind.OFFERS:
-                versions[Part.PAGES] = f"{by_pages} {self.encoder and self.encoder.key}"
+            versions, named = dict(trained), trained[Part.NAMED]
+            if kind is Kind.HOLDINGS:
+                del versions[Part.PAGES]
             write = partial(self._books, kind, versions)
             self.keys[kind] = self.stages.run(recipe, (self.books[kind].revision, versions), write)
         amends = self.lags and all(map(self.stages.earlier, (PHRASES, LABELS, *BOOKS.values())))

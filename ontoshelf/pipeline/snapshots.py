@@ -19,7 +19,7 @@ from ontoshelf.storage import Inventory, disk, inventory, locks, remove_abandone
 T = TypeVar("T")
 SOURCES = ("pages", "holdings", "offers", "ontology", "topics")  # what a build reads
 KEPT = 3  # `diff` looks back, and a service stays on the one before while it opens the next
-FORMAT = 3  # a snapshot of any other format has to be built again
+FORMAT = 4  # a snapshot of any other format has to be built again
 FORMAT_FILE = "layout"  # the name under which every release looks for it
 POINTER = "current"
 REVISION = "revision"

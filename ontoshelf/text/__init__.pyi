@@ -8,7 +8,7 @@ from .decoding import (
     read_text as read_text,
 )
 from .display import Display as Display
-from .encoder.encoder import Encoder as Encoder, unit as unit
+from .encoder.encoder import SHORT_TEXT as SHORT_TEXT, Encoder as Encoder, unit as unit
 from .encoder.models import Encoders as Encoders
 from .encoder.settings import EncoderSettings as EncoderSettings
 from .folding import (

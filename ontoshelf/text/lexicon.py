@@ -14,6 +14,7 @@ import rjieba
 from ontoshelf.text.folding import has_han
 
 UNSEEN = 0.02  # occurrences per million of a word that no table lists
+COMMON = 40_000  # words of a language
 
 
 def per_million(word: str) -> float:
@@ -36,6 +37,15 @@ def is_chinese_word(word: str) -> bool:
 def english_words() -> Mapping[str, int]:
     """The words of general English, each with its count in a large corpus."""
     return _english()[0]
+
+
+def common_nouns(language: str) -> list[str]:
+    """The nouns among the commonest words of "zh" or "en", the commonest first."""
+    counts, _ = _chinese() if language == "zh" else _english()
+    words = sorted(counts, key=lambda word: -counts[word])[:COMMON]
+    if language == "zh":
+        return [word for word in words if len(word) > 1 and chinese_tag(word) in ("n", "vn")]
+    return [word for word in words if english_tags().get(word) == "NN"]
 
 
 def chinese_tag(word: str) -> str:

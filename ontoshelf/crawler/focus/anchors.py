@@ -11,12 +11,12 @@ import numpy as np
 
 from ontoshelf.crawler.crawldb import CrawlUrl
 from ontoshelf.crawler.focus.linkscore import Vector
+from ontoshelf.text import SHORT_TEXT
 
 if TYPE_CHECKING:
     from ontoshelf.text import Encoder
 
 MOST_PHRASES = 20
-ANCHOR_TOKENS = 20
 
 
 class AnchorEncoder:
@@ -31,7 +31,7 @@ class AnchorEncoder:
         """For each URL, the cosine of its link's text to the phrases; their mean if it has none."""
         texts = [entry.trail[-1].lower() if entry.trail else "" for entry in entries]
         if new := [text for text in dict.fromkeys(texts) if text and text not in self._known]:
-            cosines = self._encoder.encode(new, ANCHOR_TOKENS) @ self._query
+            cosines = self._encoder.encode(new, SHORT_TEXT) @ self._query
             self._known.update(zip(new, cosines.tolist(), strict=True))
         usual = np.mean([self._known[text] for text in texts if text] or [0])
         return np.array([self._known.get(text, usual) for text in texts], float)

@@ -10,7 +10,8 @@ from ontoshelf.ontology.placement.logistic import Features, chance
 from ontoshelf.ontology.placement.usage import Uses
 
 # Uses that are imagined to lie elsewhere, so that a few prove little. Sentences go together.
-PRIOR_USES = dict.fromkeys(vars(Uses()), 1) | {"modifier": 2, "sentences": 3, "wording": 0}
+PRIOR_USES = dict.fromkeys(vars(Uses()), 1.0)
+PRIOR_USES |= {"modifier": 2, "sentences": 3, "wording": 0, "meaning": 0.5}
 FAINTEST = 0.15  # a class with a smaller share of every kind of use is no candidate
 _SENTENCES: dict[str, Callable[..., Message]] = {
     "books": lambda **x: Message("{inside} of its {total} books are in {subject}", **x),
@@ -20,6 +21,7 @@ _SENTENCES: dict[str, Callable[..., Message]] = {
     "crawls": lambda **x: Message("Its pages were crawled for {subject}", subject=x["subject"]),
     "sentences": lambda **x: Message("{inside} of its {total} sentences suggest {subject}", **x),
     "wording": lambda **x: Message("Its wording suggests {subject}", subject=x["subject"]),
+    "meaning": lambda **x: Message("Its name is like those in {subject}", subject=x["subject"]),
 }
 
 Chances = dict[str, float]  # by class; each counts all that is beneath it
@@ -45,7 +47,8 @@ def candidates(uses: Uses, classification: Classification) -> Iterator[tuple[str
 
 def chances(uses: Uses, classification: Classification) -> Chances:
     """No class is likelier than the one above it."""
-    found = {id: chance("class", features) for id, features in candidates(uses, classification)}
+    model = "class, with the encoder" if uses.meaning else "class"
+    found = {id: chance(model, features) for id, features in candidates(uses, classification)}
     return {id: min(found[above] for above in classification.path(id)) for id in found}
 
 

@@ -1,6 +1,6 @@
 """The classes in which books are shelved, as a tree in which a learned subject can be put."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
@@ -15,6 +15,7 @@ class Classification:
         self.classes = resolver.notations.classes()
         self.class_of = cache(resolver.notations.class_of)
         self.path = cache(self._path)
+        self.can_be_parent = cache(self._can_be_parent)
 
     def _path(self, id: str) -> tuple[str, ...]:
         """The class and those above it, from its main class down."""
@@ -29,15 +30,15 @@ class Classification:
         matches = subject.matches if subject.scheme == DISCIPLINES else ()
         return [match.target for match in matches if match.target in self.classes]
 
-    def totals(self, weights: Mapping[str, float]) -> Counter[str]:
+    def totals(self, weights: Mapping[str, float]) -> defaultdict[str, float]:
         """Each class's weight with that of all beneath it."""
-        within: Counter[str] = Counter()
+        within = defaultdict[str, float](float)
         for id, weight in weights.items():
             for above in self.path(id):
-                within[above] += weight  # type: ignore[assignment]
+                within[above] += weight
         return within
 
-    def can_be_parent(self, id: str) -> bool:
+    def _can_be_parent(self, id: str) -> bool:
         """Not a remainder such as 其他, a form such as 普及读物, or one of many countries."""
         subject = self._taxonomy.subjects[id]
         is_plain = subject.notation[0].isalnum() and not {"-", "/"}.intersection(subject.notation)

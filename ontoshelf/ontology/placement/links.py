@@ -14,7 +14,7 @@ from ontoshelf.ontology.placement.classes import Chances
 from ontoshelf.ontology.placement.classification import Classification
 from ontoshelf.ontology.placement.logistic import Features, logit
 from ontoshelf.ontology.taxonomy import Taxonomy
-from ontoshelf.text import Encoder, has_han, is_field, is_vague, phrase_parts
+from ontoshelf.text import SHORT_TEXT, Encoder, has_han, is_field, is_vague, phrase_parts
 
 # Kinds of evidence that go wrong in the same ways share a weight.
 GROUPS = {
@@ -33,7 +33,7 @@ GROUPS = {
     for kind in kinds.split()
 }
 NEIGHBOURS = 4
-LEAST_LIKENESS = 0.3
+LEAST_LIKENESS = 0.15
 _AT_ONCE = 500
 _FIELD_ENDINGS = ("科学与技术", "科学与工程", "科学", "学")
 
@@ -63,7 +63,9 @@ class Likeness:
                 self._holders[piece].append(id)
         self._lengths = np.array([len(phrase_parts(name_key(names[id]))) for id in self._ids])
         self._vectors = (
-            encoder.encode([names[id] for id in self._ids]) if encoder and names else None
+            encoder.encode([names[id] for id in self._ids], SHORT_TEXT)
+            if encoder and names
+            else None
         )
         self.breadth = cache(self._breadth)
 

@@ -1,5 +1,6 @@
 """Where each name is used: in the books, captions, pages and sentences of which classes."""
 
+import heapq
 import itertools
 import operator
 import re
@@ -11,13 +12,15 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from ontoshelf.crawler import Page
 from ontoshelf.ontology import captions
 from ontoshelf.ontology.ids import name_key
 from ontoshelf.ontology.placement.classification import Classification
 from ontoshelf.ontology.placement.classifier import CentroidClassifier
 from ontoshelf.ontology.resolving import Context, Resolver
-from ontoshelf.text import fold, is_generic, phrase_parts, sentences
+from ontoshelf.text import SHORT_TEXT, Encoder, fold, is_generic, phrase_parts, sentences
 from ontoshelf.workers import chunks
 
 IN_SUMMARY = 0.3  # of a use in the title
@@ -26,6 +29,8 @@ A_SENTENCE = 0.25  # of a book or a page, in a name's context
 FEWEST_USES = 1.5  # a single book is no context, for its title may use the word in passing
 MOST_PAGES, MOST_SENTENCES = 8, 5  # that vote for a name; the second, from one page
 MOST_CAPTIONS = 20
+ENCODED, NEAREST = 3000, 10  # classes whose names are compared with a name; and those that vote
+FEWEST_ENCODED = 100  # among fewer, such as the main classes alone, the nearest are not near
 SENTENCE_LENGTHS = range(12, 300)
 ONE_SITE = 0.25  # of a site's sentences, whose votes scatter more
 ONE_FIELD = 0.4  # a name whose books are more scattered tells nothing of a page
@@ -55,6 +60,7 @@ class Uses:
     crawls: Weights = field(default_factory=_no_weights)  # by what those were crawled for
     sentences: Weights = field(default_factory=_no_weights)  # by the classifier's vote on each
     wording: Weights = field(default_factory=_no_weights)  # its vote on the name itself
+    meaning: Weights = field(default_factory=_no_weights)  # captions that the encoder puts near it
 
     @property
     def context(self) -> Context:
@@ -104,6 +110,24 @@ class Usage(defaultdict[str, Uses]):
             votes = self._classifier.votes(some) if self._classifier else [None] * len(some)
             for key, vote in zip(some, votes, strict=True):
                 self[key].wording = {vote: 1} if vote else {}
+
+    def read_meanings(self, keys: Collection[str], encoder: Encoder) -> None:
+        """Compares the names with those of the broadest classes, and of those with most books."""
+        classification, subjects = self._classification, self._resolver.taxonomy.subjects
+        books = classification.totals(Counter(book.class_id for book in self._books))
+        usable = sorted(filter(classification.can_be_parent, classification.classes))
+        ids = heapq.nlargest(
+            ENCODED, usable, lambda id: books[id] + 1 / len(classification.path(id))
+        )
+        if not keys or len(ids) <= FEWEST_ENCODED:
+            return
+        vectors = encoder.encode([subjects[id].name for id in ids], SHORT_TEXT)
+        for some in chunks(sorted(keys), _NAMES_AT_ONCE):
+            cosines = encoder.encode(some, SHORT_TEXT) @ vectors.T
+            nearest = np.argpartition(-cosines, NEAREST)[:, :NEAREST]
+            weights = np.take_along_axis(cosines, nearest, axis=1).clip(1e-3) ** 3
+            for key, columns, own in zip(some, nearest.tolist(), weights.tolist(), strict=True):
+                self[key].meaning = dict(zip(map(ids.__getitem__, columns), own, strict=True))
 
     def catalogue(self, key: str, numbers: Mapping[str, int]) -> None:
         """A heading's books are those that carry it, whatever their titles say."""

@@ -17,7 +17,8 @@ from tokenizers import Tokenizer
 from ontoshelf.errors import InputError
 from ontoshelf.messages import Message
 from ontoshelf.storage import Inventory
-from ontoshelf.text.encoder.encoder import DESCRIPTION, TOKENIZER
+from ontoshelf.text.encoder.encoder import DESCRIPTION, TOKENIZER, Encoder
+from ontoshelf.text.encoder.whitening import Whitening
 
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 MODULES, POOLING = "modules.json", "1_Pooling/config.json"
@@ -47,9 +48,12 @@ def convert(source: Path, target: Path, name: str) -> None:
         "key": _digest(pooling, source / WEIGHTS, source / TOKENIZER),
         "dimensions": config["hidden_size"],
         "pooling": pooling,
-        "files": Inventory.take(target).records,
     }
     (target / DESCRIPTION).write_text(json.dumps(description), "utf-8")
+    Whitening.fit(Encoder(target).unwhitened).save(target)
+    (target / DESCRIPTION).unlink()  # it cannot hold its own checksum
+    files = {"files": Inventory.take(target).records}
+    (target / DESCRIPTION).write_text(json.dumps(description | files), "utf-8")
 
 
 def pooling_of(source: Path) -> str:
@@ -91,7 +95,7 @@ def _model(config: dict[str, Any], tensors: Tensors) -> Any:
         config["num_hidden_layers"],
         config["num_attention_heads"],
         pre_norm=False,
-        activation=specs.Activation.GELU,
+        activation=specs.Activation.GELUTanh,  # a tenth quicker, and closer to GELU than int8 is
         layernorm_embedding=True,
     )
     words = tensors["embeddings.word_embeddings.weight"]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,16 +17,18 @@ from numpy.typing import NDArray
 
 from ontoshelf.progress import Progress
 from ontoshelf.storage import Inventory
+from ontoshelf.text.encoder import whitening
 from ontoshelf.text.encoder.cache import VectorCache
+from ontoshelf.text.encoder.whitening import Floats, Whitening
 from ontoshelf.text.folding import fold
 
-Floats = NDArray[np.float32]
 Bytes = NDArray[np.int8]
 
 DESCRIPTION = "encoder.json"
 TOKENIZER = "tokenizer.json"
-FILES = (DESCRIPTION, TOKENIZER, "config.json", "model.bin", "vocabulary.json")
+FILES = (DESCRIPTION, TOKENIZER, whitening.FILE, "config.json", "model.bin", "vocabulary.json")
 QUERY_TOKENS = 64
+SHORT_TEXT = 20  # tokens of a name, a link or an offer: time follows tokens, and lists are long
 BATCH_TOKENS = 512
 
 # A model takes about 450 MB, so a process keeps only the last, and its snapshots share it.
@@ -54,7 +56,13 @@ class Encoder:
     def encode_compactly(
         self, texts: Sequence[str], tokens: int = QUERY_TOKENS, progress: Progress | None = None
     ) -> Bytes:
-        """The same directions in a byte a dimension. They are kept in the user's cache."""
+        """The same directions in a byte a dimension."""
+        return _compact(self._whitening(self.unwhitened(texts, tokens, progress), texts))
+
+    def unwhitened(
+        self, texts: Sequence[str], tokens: int = QUERY_TOKENS, progress: Progress | None = None
+    ) -> Floats:
+        """The model's own vectors, of length 1. They are kept in the user's cache."""
         progress = progress or Progress()
         prepared = [_prepared(text) for text in texts]
         digests = {text: self._digest(text, tokens) for text in prepared}
@@ -68,7 +76,7 @@ class Encoder:
                 known |= made
                 progress.advance(len(batch))
         rows = b"".join(known[digests[text]] for text in prepared)
-        return np.frombuffer(rows, np.int8).reshape(len(texts), self.dimensions)
+        return unit(np.frombuffer(rows, np.int8).reshape(len(texts), self.dimensions))
 
     @property
     def files(self) -> list[Path]:
@@ -100,9 +108,14 @@ class Encoder:
 
     def _encode_query(self, text: str) -> Floats:
         """One vector. It is never written down, as what a reader asks is private."""
-        vector: Floats = unit(self._forward(self._token_ids([_prepared(text)], QUERY_TOKENS)))[0]
+        own = unit(self._forward(self._token_ids([_prepared(text)], QUERY_TOKENS)))
+        vector: Floats = unit(self._whitening(own, [text]))[0]
         vector.flags.writeable = False
         return vector
+
+    @cached_property
+    def _whitening(self) -> Whitening:
+        return Whitening.load(self.folder)
 
     def _digest(self, text: str, tokens: int) -> bytes:
         return hashlib.blake2b(f"{self.key} {tokens} {text}".encode(), digest_size=16).digest()
@@ -137,10 +150,7 @@ class Encoder:
     def _forward(self, ids: list[list[int]]) -> Bytes:
         _, network = self.load()
         states = np.asarray(network.forward_batch(ids).last_hidden_state)
-        pooled = states.mean(axis=1) if self._pools_by_mean else states[:, 0]
-        largest = np.maximum(np.abs(pooled).max(axis=1, keepdims=True), 1e-9)
-        compact: Bytes = np.rint(pooled * (127 / largest)).astype(np.int8)
-        return compact
+        return _compact(states.mean(axis=1) if self._pools_by_mean else states[:, 0])
 
 
 def is_whole(folder: Path) -> bool:
@@ -158,6 +168,12 @@ def unit(vectors: NDArray[Any]) -> Floats:
     floats = vectors.astype(np.float32)
     floats /= np.maximum(np.sqrt(np.einsum("...i,...i", floats, floats)), 1e-9)[..., None]
     return floats
+
+
+def _compact(vectors: Floats) -> Bytes:
+    largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-9)
+    compact: Bytes = np.rint(vectors * (127 / largest)).astype(np.int8)
+    return compact
 
 
 def _prepared(text: str) -> str:
