@@ -69,10 +69,13 @@ class Gold:
         return [id for id, via in named if via <= Via.CONJUNCT and id in self.scheme.subjects]
 
     def is_above(self, parent: Subject, child: Subject) -> bool | None:
-        """None if the scheme lacks either."""
+        """Whether it is above at least half of the child's places; None if either has none.
+
+        数据处理 has a place in most sciences, and so belongs under none of them.
+        """
         uppers, lowers = self.places(parent), self.places(child)
-        within = self.taxonomy.within
-        return any(within(a, b) for a in lowers for b in uppers) if uppers and lowers else None
+        inside = sum(any(self.taxonomy.within(a, b) for b in uppers) for a in lowers)
+        return 2 * inside >= len(lowers) if uppers and lowers else None
 
     def without(self, keys: set[str], fold: int) -> tuple[Scheme, set[str]]:
         """The scheme without a share of the classes that have these names, and their names."""
@@ -133,11 +136,12 @@ class Case(NamedTuple):
 
     def classes(self, **without: dict) -> Iterator[Example]:
         own = self.placement
+        known = (own.classification, own.usage.sizes)
         uses = {id: replace(own.uses(id), **without) for id in sorted(self.subjects())}
         return self.examples(
             (id, class_id, dict(features))
             for id in uses
-            for class_id, features in classes.candidates(uses[id], own.classification)
+            for class_id, features in classes.candidates(uses[id], *known)
         )
 
     def links(self) -> Iterator[Example]:

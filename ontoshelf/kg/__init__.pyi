@@ -2,7 +2,7 @@ from .backend import Backend as Backend
 from .books import BookSource as BookSource
 from .build import SubjectsWriter as SubjectsWriter, write_books as write_books
 from .clustering.clusters import Cluster as Cluster
-from .clustering.features import sample_holdings as sample_holdings
+from .clustering.features import sample_books as sample_books
 from .graph import Graph as Graph
 from .matching import Matcher as Matcher
 from .settings import GraphSettings as GraphSettings

@@ -49,7 +49,7 @@ class SubjectsWriter:
     backend: Backend
 
     def write(
-        self, folder: Path, holdings: Iterable[Book], progress: Progress
+        self, folder: Path, books: Iterable[Book], progress: Progress
     ) -> tuple[GraphReport, Thesaurus]:
         progress.start(Message("Loading the graph"))
         with self.backend.writing(folder) as store:
@@ -59,7 +59,7 @@ class SubjectsWriter:
             thesaurus = Thesaurus(read_taxonomy(store.select), {})
             subjects = nodes(thesaurus)
             progress.start(Message("Clustering subjects"))
-            features = gather(thesaurus, self.topics.term_pages(), holdings)
+            features = gather(thesaurus, self.topics.term_pages(), books)
             view = build_view(features.values, starting_classes(subjects, self.topics.terms()))
             distance = self.backend.settings.cluster_distance
             clusters = find_clusters(view, subjects, features, distance, self.base)

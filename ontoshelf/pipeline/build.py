@@ -19,7 +19,7 @@ from ontoshelf.kg import (
     Graph,
     GraphSettings,
     SubjectsWriter,
-    sample_holdings,
+    sample_books,
     write_books,
 )
 from ontoshelf.messages import Message
@@ -227,13 +227,16 @@ class _Run:
             if earlier:
                 report, thesaurus = writer.amend(folder, earlier, self._thesaurus(earlier))
             else:
-                sample = sample_holdings(self._books[Kind.HOLDINGS].ids.tolist())
-                holdings = build.catalog.get(sample).values()
-                report, thesaurus = writer.write(folder, holdings, build.progress)
+                sample = [
+                    id for each in self._books.values() for id in sample_books(each.ids.tolist())
+                ]
+                books = build.catalog.get(sample).values()
+                report, thesaurus = writer.write(folder, books, build.progress)
             self._thesauri[file_digest(folder / THESAURUS_FILE)] = thesaurus
             return report
 
-        inputs = (digests["triples"], uses, Basis.load(ontology).revisions["holdings"])
+        learned = Basis.load(ontology).revisions
+        inputs = (digests["triples"], uses, learned["holdings"], learned["offers"])
         return self.stages.run(recipe, inputs, write, amends=bool(earlier))
 
     def _graph(self, index: IndexStages, folder: Path) -> object:

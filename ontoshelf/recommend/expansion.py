@@ -16,7 +16,7 @@ from ontoshelf.recommend import linking
 from ontoshelf.recommend.linking import Relation, Step, named_by
 from ontoshelf.recommend.query import Query
 from ontoshelf.recommend.words import Match, Words
-from ontoshelf.text import has_han, is_field, is_vague, language
+from ontoshelf.text import has_han, is_field, is_generic, is_vague, language
 
 PARTS = ("narrower", "broader", "clusters", "inferred", "holdings", "pages", "encoder")
 BY_HOLDINGS = (Source.CLASSES, Source.HEADINGS)
@@ -207,9 +207,8 @@ class ExpandedQuery:
         is_named = any(examples[step.subject] for step in self.named)
         if is_named or not (self.is_wording and self.limits.uses("pages")):
             return []
-        if self._has_classifier or (
-            len(self.index.holdings) and not is_field(name_key(self.words.text))
-        ):
+        is_new_field = is_field(name_key(self.words.text)) and not self.named
+        if self._has_classifier or (len(self.index.holdings) and not is_new_field):
             return []  # the holdings say better what a word goes with than the page that uses it
         numbers, cosines = self._nearest_names
         same = [
@@ -253,8 +252,10 @@ class ExpandedQuery:
 
     @cached_property
     def wordings(self) -> list[Words]:
-        """The query, its other spellings, and the things that its class's caption lists."""
-        found = [self.words, *self.query.variants]
+        """The query, its other spellings, what it studies, and what its class's caption lists."""
+        found, key = [self.words, *self.query.variants], name_key(self.words.text)
+        if is_field(key) and key != (studied := key.removesuffix("学")) and len(studied) > 1:
+            found += [] if is_generic(studied) else [Words.of(studied, self.index)]
         for step in self.named:
             if (subject := self._subjects[step.subject]).notation and not subject.full_name:
                 parts = (*aliases(subject.label), *conjuncts(subject.label))

@@ -12,7 +12,8 @@ from ontoshelf.catalog import Book, stem
 from ontoshelf.ontology import Thesaurus, main_heading
 from ontoshelf.text import has_han, words
 
-SAMPLE = 100_000  # held books that are read
+SAMPLE = 50_000  # books of each kind that are read
+OPENING = 200  # characters of a summary
 LONGEST_NAME = 5  # words
 Name = tuple[str, ...]
 
@@ -20,7 +21,7 @@ Name = tuple[str, ...]
 class FeatureKind(StrEnum):
     """What a feature value begins with."""
 
-    USE = "in "  # a page, a held book, or such a book's class
+    USE = "in "  # a page, a book, or a book's class
     WORD = "word "
     PLACE = "under "  # a parent, or the subject itself, which its children share
 
@@ -34,9 +35,9 @@ class Features:
 def gather(
     subjects: Thesaurus,
     term_pages: Mapping[str, Sequence[int]],
-    holdings: Iterable[Book],
+    books: Iterable[Book],
 ) -> Features:
-    """The feature values of each subject that is used. `holdings` come from `sample_holdings`."""
+    """The feature values of each subject that is used. `books` come from `sample_books`."""
     values: dict[str, Counter[str]] = defaultdict(Counter)
     uses: Counter[str] = Counter()
     for subject in subjects:
@@ -44,7 +45,7 @@ def gather(
             values[subject.id].update(f"{FeatureKind.USE}page {page}" for page in pages)
             uses[subject.id] += len(pages)
     names = _Names(subjects)
-    for book in holdings:
+    for book in books:
         for iri in names.in_book(book):
             values[iri].update([f"{FeatureKind.USE}book {book.id}", *_class_prefixes(book)])
             uses[iri] += 1
@@ -72,7 +73,7 @@ def _class_prefixes(book: Book) -> set[str]:
 
 
 class _Names:
-    """Finds subjects in a book's headings and title."""
+    """Finds subjects in a book's headings, or else in its title and the start of its summary."""
 
     def __init__(self, subjects: Thesaurus) -> None:
         self._iris: dict[Name, list[str]] = defaultdict(list)
@@ -82,23 +83,26 @@ class _Names:
                 texts = (*subject.labels, *subject.synonyms)
                 for name in {tuple(words(text.value)) for text in texts} - {()}:
                     self._iris[name].append(subject.id)
+        self._first_words = {name[0] for name in self._iris}
         self._in_heading = functools.cache(self._match_heading)
 
     def in_book(self, book: Book) -> set[str]:
         if book.subjects:
             return {iri for heading in book.subjects for iri in self._in_heading(heading)}
-        return set(self._in_title(words(book.full_title)))
+        texts = (book.full_title, book.summary[:OPENING])
+        return {iri for text in texts if text for iri in self._in_text(words(text))}
 
     def _match_heading(self, heading: str) -> list[str]:
         forms = {heading, main_heading(heading)}
         return [iri for form in forms for iri in self._iris.get(tuple(words(form)), ())]
 
-    def _in_title(self, title: list[str]) -> Iterator[str]:
-        for start in range(len(title)):
-            for end in range(start + 1, min(start + LONGEST_NAME, len(title)) + 1):
-                yield from self._iris.get(tuple(title[start:end]), ())
+    def _in_text(self, text: list[str]) -> Iterator[str]:
+        for start, word in enumerate(text):
+            if word in self._first_words:
+                for end in range(start + 1, min(start + LONGEST_NAME, len(text)) + 1):
+                    yield from self._iris.get(tuple(text[start:end]), ())
 
 
-def sample_holdings(ids: Iterable[int]) -> list[int]:
+def sample_books(ids: Iterable[int]) -> list[int]:
     """Up to `SAMPLE` of the ids, chosen by their hashes, so that each build reads much the same."""
     return heapq.nsmallest(SAMPLE, ids, key=lambda id: zlib.crc32(b"%d" % id))

@@ -9,14 +9,15 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ontoshelf.ontology.placement.classification import Classification
-from ontoshelf.text import HAN, unit_rows
+from ontoshelf.text import HAN, language, unit_rows
 
 FEWEST_EXAMPLES = 25  # a smaller class is learned as part of the one above
 MOST_FEATURES = 500  # of a class's centroid
 PRIOR = 0.1  # the power of a class's size by which it is favoured
 PAGE = 2.0  # the weight of a sentence's page, beside its own
+FEWEST_IN_LANGUAGE = 0.1  # of the examples; with fewer, a language is known by stray words alone
 FAINTEST = 0.05  # a sentence less like every class casts no vote
-_PAIRS_AND_WORDS = rf"(?=([{HAN}]{{2}}|(?<![a-z])[a-z]{{2,}}))"
+_PAIRS_AND_WORDS = rf"(?=([{HAN}]{{2}}|(?<![a-z])[a-z]{{3,}}))"
 
 
 class CentroidClassifier:
@@ -31,6 +32,8 @@ class CentroidClassifier:
             for id, path in zip(classes, map(classification.path, classes), strict=True)
         }
         self._classes, rows = np.unique([pooled[id] for id in classes], return_inverse=True)
+        spoken = Counter(map(language, texts[:: 1 + len(texts) // 5000]))
+        self._languages = {x for x in spoken if spoken[x] >= FEWEST_IN_LANGUAGE * spoken.total()}
         self._vectorizer = TfidfVectorizer(
             token_pattern=_PAIRS_AND_WORDS, sublinear_tf=True, dtype=np.float32
         )
@@ -41,7 +44,7 @@ class CentroidClassifier:
         self._priors = np.bincount(rows).astype(np.float32) ** PRIOR
 
     def votes(self, texts: Sequence[str], pages: Sequence[int] | None = None) -> list[str | None]:
-        """The class that each text is most like, or None if it is like none.
+        """The class that each text is most like, or None if it is like none, or in another language.
 
         A sentence says little alone, so each is read with the others from its page.
         """
@@ -49,6 +52,7 @@ class CentroidClassifier:
             return []
         vectors = sparse.csr_array(self._vectorizer.transform(texts))
         cosines = (vectors @ self._centroids).toarray()
+        cosines[[language(text) not in self._languages for text in texts]] = 0
         is_clear = (cosines.max(axis=1) >= FAINTEST).tolist()
         if pages is not None:
             _, rows, counts = np.unique(pages, return_inverse=True, return_counts=True)

@@ -68,18 +68,19 @@ class Placement:
         self.gathering = gathering
         self.classification = classification
         self._taxonomy = gathering.taxonomy
-        self._usage = usage
+        self.usage = usage
         self._candidates = candidates
         self._encoder = encoder
 
     def uses(self, id: str) -> Uses:
         subject = self._taxonomy.subjects[id]
-        return self._usage.get(name_key(subject.label)) or self._usage.get(subject.term) or Uses()
+        return self.usage.get(name_key(subject.label)) or self.usage.get(subject.term) or Uses()
 
     @cached_property
     def chances(self) -> dict[str, classes.Chances]:
         """Of every subject whose place is learned."""
-        own = {id: classes.chances(self.uses(id), self.classification) for id in sorted(self.ids)}
+        known = (self.classification, self.usage.sizes)
+        own = {id: classes.chances(self.uses(id), *known) for id in sorted(self.ids)}
         return {**self._settled, **own}
 
     def candidates(self) -> Iterator[tuple[Link, Features]]:

@@ -82,6 +82,9 @@ class Usage(defaultdict[str, Uses]):
         self._books = books
         subjects = resolver.taxonomy.subjects
         self._captions = [(subjects[id].label, id) for id in sorted(classification.classes)]
+        shelved = [book.class_id for book in books] or [id for _, id in self._captions]
+        within = classification.totals(Counter(shelved))
+        self.sizes = {id: count / len(shelved) for id, count in within.items()}  # shares of all
         self._classifier = None
         # Main classes alone, with no books in them, teach nothing.
         if books or any(len(classification.path(id)) > 1 for _, id in self._captions):
