@@ -22,7 +22,7 @@ _ENGLISH_AND = re.compile(r",? (?:and|&) |, ")
 _PREPOSITION = re.compile(r" (?:of|in|for|on|with|by|to|from|at|as) (?:the )?")
 _QUALIFIER = re.compile(r"\s*[(<\[].*")
 # A thing so qualified is not what its head names.
-_PRIVATIVE = re.compile(r"[非反无伪假准类前后抗]|non|anti|pseudo|quasi|post|pre")
+_PRIVATIVE = re.compile(r"[非反无半伪假准类前后抗]|non|anti|pseudo|quasi|post|pre")
 # Works on the theory or the history of a subject are works on that subject.
 _ASPECT = re.compile(
     r"(?<=..)(?:基础理论|基本理论|理论|原理|方法论|方法|技术|应用|研究|基础|史)$"

@@ -44,7 +44,7 @@ class CentroidClassifier:
         self._priors = np.bincount(rows).astype(np.float32) ** PRIOR
 
     def votes(self, texts: Sequence[str], pages: Sequence[int] | None = None) -> list[str | None]:
-        """The class that each text is most like, or None if it is like none, or in another language.
+        """The class that each text is most like. None if it is like none, or is foreign to all.
 
         A sentence says little alone, so each is read with the others from its page.
         """

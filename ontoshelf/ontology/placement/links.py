@@ -34,6 +34,7 @@ GROUPS = {
 }
 NEIGHBOURS = 4
 LEAST_LIKENESS = 0.15
+ONE_SENSE = 5  # characters, from which a caption seldom has another
 _AT_ONCE = 500
 _FIELD_ENDINGS = ("科学与技术", "科学与工程", "科学", "学")
 
@@ -152,11 +153,14 @@ class LinkFeatures:
     def _parent_features(self, id: str) -> dict[str, float]:
         subject = self._subjects[id]
         name = name_key(captions.bare(subject.label))
-        is_class = id in self._classification.classes
+        is_deep = (
+            id in self._classification.classes
+            and len(self._classification.path(id)) > captions.DEEP
+        )
         is_word = len(name) <= captions.SHORT if has_han(name) else " " not in name
         return {
             "bare word": is_word and not is_field(name) and subject.origin is Origin.LEARNED,
-            "deep class": is_class and len(self._classification.path(id)) > captions.DEEP,
+            "deep class": is_deep and len(name) < ONE_SENSE,
             "vague": is_vague(name),
             "field": self._is_field(id),
         }

@@ -1,7 +1,7 @@
 """Publishes each subject's sure parents, puts it under a class, and proposes the rest."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import filterfalse
 
@@ -111,12 +111,12 @@ class Placement:
         for id in sorted(self.ids, key=lambda id: (-sum(self.uses(id).sentences.values()), id)):
             weak = filterfalse(_is_by_likeness, likely[id])
             self._add_first(sorted(weak, key=lambda link: -self._depth(link.parent)))
-        has_parent = set()
+        has_parent, children = set(), taxonomy.children()
         # The broader first, so that a narrower subject may reach its class through them.
         for id in sorted(self.ids, key=lambda id: (len(taxonomy.ancestors(id)), id)):
             others[id] += self._withdraw_other_senses(id, sure)
             has_parent.update([id] if taxonomy.parents(id) else [])
-            others[id] += self._put_under_class(id, sure)
+            others[id] += self._put_under_class(id, sure, children.get(id, ()))
         # Likeness often finds a sibling, so it places only the names that a person has listed.
         for id in sorted(self.ids):
             if taxonomy.subjects[id].origin is not Origin.LEARNED:
@@ -177,7 +177,7 @@ class Placement:
             taxonomy.unlink(id, link.parent)
         return [link._replace(confidence=DOUBTFUL) for link in astray]
 
-    def _put_under_class(self, id: str, sure: float) -> list[Link]:
+    def _put_under_class(self, id: str, sure: float, children: Collection[str]) -> list[Link]:
         """Links a subject to the deepest class that is sure. Returns links to the other classes."""
         taxonomy, classification, own = self._taxonomy, self.classification, self.chances[id]
         above = taxonomy.ancestors(id)
@@ -187,15 +187,7 @@ class Placement:
             for other in own
             if classification.can_be_parent(other) and self.gathering.rulings.allows(id, other)
         ]
-        certain = [other for other in usable if own[other] >= sure]
-        # A main class alone says next to nothing, so a division that is nearly as likely will do.
-        certain += [
-            other
-            for other in usable
-            if len(path := classification.path(other)) == 2
-            and path[0] in certain
-            and own[other] >= NEARLY * own[path[0]]
-        ]
+        certain = [other for other in usable if self._is_certain(other, id, children, sure)]
         best = max(certain, key=lambda c: (len(classification.path(c)), own[c], c), default=None)
         if (crawled := self._class_of_crawl(id, usable)) and taxonomy.within(
             crawled, best or crawled
@@ -207,6 +199,19 @@ class Placement:
             taxonomy.link(link)
         likeliest = sorted(set(usable) - taxonomy.ancestors(id), key=lambda c: (-own[c], c))
         return [self._class_link(id, other) for other in likeliest[:PROPOSALS]]
+
+    def _is_certain(self, class_id: str, id: str, children: Collection[str], sure: float) -> bool:
+        """Whether the class is sure, or likely and sure for most of the subject's children.
+
+        A main class alone says next to nothing, so a division that is nearly as likely will do.
+        """
+        own, (main, *divisions) = self.chances[id], self.classification.path(class_id)
+        if own[class_id] < LIKELY:
+            return own[class_id] >= sure
+        is_nearly = len(divisions) == 1 and own[class_id] >= NEARLY * own[main]
+        beneath = [self.chances[one].get(class_id, 0) for one in children if one in self.chances]
+        is_usual = sum(each >= sure for each in beneath) > max(len(beneath) / 2, 1)
+        return own[main if is_nearly else class_id] >= sure or is_usual
 
     def _class_of_crawl(self, id: str, usable: list[str]) -> str | None:
         """The class of what the subject's pages were crawled for, if it is likely of that field.

@@ -33,6 +33,7 @@ ENCODED, NEAREST = 3000, 10  # classes whose names are compared with a name; and
 FEWEST_ENCODED = 100  # among fewer, such as the main classes alone, the nearest are not near
 SENTENCE_LENGTHS = range(12, 300)
 ONE_SITE = 0.25  # of a site's sentences, whose votes scatter more
+NEXT_TO_NONE = 0.01  # of the pages that use a name
 ONE_FIELD = 0.4  # a name whose books are more scattered tells nothing of a page
 _PAGES_AT_ONCE, _NAMES_AT_ONCE = 50, 5000
 
@@ -194,9 +195,10 @@ class Usage(defaultdict[str, Uses]):
         fields = {site: self._in_main_field(own, ONE_SITE) for site, own in votes.items()}
         for key, pages in used.items():
             own = Counter(sites[page] for page in pages if page in sites)
-            for site, count in own.items() if not self[key].pages else ():
+            silent = 1 - sum(self[key].pages.values()) / max(len(pages), 1)
+            for site, count in own.items() if silent > NEXT_TO_NONE else ():
                 for id, share in fields.get(site, {}).items():
-                    self[key].pages[id] += count * share
+                    self[key].pages[id] += silent * count * share
 
     def _is_named_by(self, key: str, id: str) -> bool:
         """Whether a caption that stands alone lists the name, or adds only a word such as 理论."""
