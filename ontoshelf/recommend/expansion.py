@@ -142,7 +142,7 @@ class ExpandedQuery:
     def classified(self) -> list[Step]:
         """For a phrase with no classifier of its own, where the others put a book so titled."""
         may_be = self.is_wording and self.words.is_phrase and self.limits.uses("holdings")
-        if self._has_classifier or not may_be:
+        if self.has_classifier or not may_be:
             return []
         return self._near(linking.by_classifiers(self.words, self.index))
 
@@ -204,11 +204,10 @@ class ExpandedQuery:
     def described(self) -> list[Step]:
         """For a query that names no subject of the pages, those that it may mean."""
         examples = self.index.classifiers.examples(Source.PAGES)
-        is_named = any(examples[step.subject] for step in self.named)
-        if is_named or not (self.is_wording and self.limits.uses("pages")):
+        if self.with_pages or not (self.is_wording and self.limits.uses("pages")):
             return []
         is_new_field = is_field(name_key(self.words.text)) and not self.named
-        if self._has_classifier or (len(self.index.holdings) and not is_new_field):
+        if self.has_classifier or (len(self.index.holdings) and not is_new_field):
             return []  # the holdings say better what a word goes with than the page that uses it
         numbers, cosines = self._nearest_names
         same = [
@@ -269,6 +268,19 @@ class ExpandedQuery:
         if may_be and any(len(books.classes.keys) for books in self.index.book_indexes):
             return self._subjects.facets.read(self.words.text)
         return None
+
+    @cached_property
+    def has_classifier(self) -> bool:
+        """Whether the holdings trained a classifier for a subject that the query names."""
+        examples = self.index.classifiers.examples
+        counts = (examples(source)[step.subject] for step in self.named for source in BY_HOLDINGS)
+        return self.limits.uses("holdings") and any(counts)
+
+    @cached_property
+    def with_pages(self) -> list[Step]:
+        """Those of the subjects named for which the pages trained a classifier."""
+        examples = self.index.classifiers.examples(Source.PAGES)
+        return [step for step in self.named if examples[step.subject] and self.limits.uses("pages")]
 
     @cached_property
     def is_unknown(self) -> bool:
@@ -348,10 +360,10 @@ class ExpandedQuery:
                 sure.append(step)
         return bool(sure) and broader.subject not in self._subjects.above(s.subject for s in sure)
 
-    def moved_to(self, step: Step) -> "ExpandedQuery":
+    def moved_to(self, step: Step, off: Iterable[str] = ()) -> "ExpandedQuery":
         """The query for another subject: one of the `broader`, or the `translation`."""
         query = Query.describing(self._subjects[step.subject].name, self.index)
-        limits = replace(self.limits, off=self.limits.off | {"clusters"})
+        limits = replace(self.limits, off=self.limits.off | {"clusters", *off})
         return ExpandedQuery(query, self.index, limits, [Step(step.subject, 1.0, Relation.NAMED)])
 
     def without_pages(self) -> "ExpandedQuery":
@@ -372,12 +384,6 @@ class ExpandedQuery:
             return self.composition
         cuts = (text[:at] + text[at + 2 :] for at in range(2, len(text) - 2))
         return next(filter(None, map(self._subjects.facets.read, cuts)), None)
-
-    @cached_property
-    def _has_classifier(self) -> bool:
-        """Whether the holdings trained a classifier for a subject that the query names."""
-        examples = self.index.classifiers.examples
-        return any(examples(source)[step.subject] for step in self.named for source in BY_HOLDINGS)
 
     @cached_property
     def _unconfirmed(self) -> list[Step]:

@@ -69,10 +69,12 @@ class Ranking:
         read: Reader,
         model: Model,
         known: Iterable[Signal] = (),
+        *,
+        has_one_pass: bool = False,
     ) -> None:
         """`known` are signals that another ranking of the same words has worked out."""
         self.query, self.books = query, books
-        self._read, self._model = read, model
+        self._read, self._model, self._has_one_pass = read, model, has_one_pass
         kept = {type(signal): signal for signal in known}
         self.signals = [kept.get(kind) or kind(query, books) for kind in SIGNALS]
         self.top_results: TopResults | None = None
@@ -83,7 +85,9 @@ class Ranking:
         scores = np.zeros(len(self.books), np.float32)
         rows, features = self.first_pass()
         scores[rows] = probabilities(self._model, features)
-        if len(rows) and self.query.is_wording:
+        # Feedback from the top results adds nothing to a classifier of the very subject.
+        is_taught = self.query.has_classifier or self.query.with_pages
+        if len(rows) and self.query.is_wording and not (is_taught or self._has_one_pass):
             rows, features = self.second_pass(scores.copy())
             first, second = scores[rows], probabilities(self._model, features)
             # Feedback finds more books, but where the first pass knows much it blurs their order.
@@ -150,9 +154,10 @@ class Ranking:
     def _before_pages(self) -> Array | None:
         """The scores without the pages' evidence, if that could have lowered any such book."""
         query = self.query
-        if not (query.limits.uses("pages") and len(self._plain)):
+        if self._has_one_pass or not (query.limits.uses("pages") and len(self._plain)):
             return None
-        reached = query.steps if len(self._plain) <= FEW else [step.subject for step in query.named]
+        is_rare = len(self._plain) <= FEW
+        reached = query.steps if is_rare else [step.subject for step in query.named]
         is_learned = not query.index.subjects.learned.isdisjoint(reached)
         if not (is_learned or self._signal(LikePages).scores["pages"].any()):
             return None
@@ -162,7 +167,10 @@ class Ranking:
         if before.within == query.within:
             same += (Catalogued, Mentions, LikeHoldings)
         known = [signal for signal in self.signals if isinstance(signal, same)]
-        return Ranking(before, self.books, self._read, self._model, known).scores
+        ranking = Ranking(
+            before, self.books, self._read, self._model, known, has_one_pass=not is_rare
+        )
+        return ranking.scores
 
 
 def situations(features: Features) -> dict[Situation, Array]:

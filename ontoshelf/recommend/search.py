@@ -61,9 +61,12 @@ class Search:
             (ExpandedQuery(Query.describing(part.text, index), index, query.limits), weight)
             for part, weight in asked.parts
         ]
-        if not parts and (translation := query.translation):
+        if translation := None if parts else query.translation:
             parts.append((query.moved_to(translation), translation.weight))
-        self._rankings = [self._rank(each) for each, _ in [(query, 1), *parts]]
+        self._rankings = [
+            Ranking(query, books, read, self._model, has_one_pass=bool(translation)),
+            *(Ranking(each, books, read, self._model) for each, _ in parts),
+        ]
         weights = [1, *(weight for _, weight in parts)]
         self._weighed = [r.scores * w for r, w in zip(self._rankings, weights, strict=True)]
         self.on_subject = self._overruled(np.maximum.reduce(self._weighed))
@@ -118,8 +121,10 @@ class Search:
                 found[place] = _explanation(list(reasons), step, labeller)
         return [found[place] for place in range(len(rows))]
 
-    def _rank(self, query: ExpandedQuery) -> Ranking:
-        return Ranking(query, self.books, self._read, self._model)
+    def _rank_broader(self, step: Step) -> Ranking:
+        """It has books or pages, beside which the encoder and feedback add only time."""
+        query = self.query.moved_to(step, off={"encoder"})
+        return Ranking(query, self.books, self._read, self._model, has_one_pass=True)
 
     def _overruled(self, scores: Array) -> Array:
         """With what is known outright: an ISBN, an author, a title, and librarians' verdicts."""
@@ -134,7 +139,7 @@ class Search:
             return own
         steps = [step for step in self.query.broader if not self.query.leads_away_from(step)]
         steps.sort(key=lambda step: self.query.index.sizes[step.subject])
-        self._broader = [(s, self._rank(self.query.moved_to(s))) for s in steps[:MOST_BROADER]]
+        self._broader = [(s, self._rank_broader(s)) for s in steps[:MOST_BROADER]]
         above = np.maximum.reduce([self.on_broader, *(r.scores for _, r in self._broader)])
         if self._verdicts:
             above[self._verdicts.rejected] = 0

@@ -83,7 +83,7 @@ def bert(tensors, text):
 def test_the_converted_model_computes_what_the_original_does(tmp_path, cache):
     tensors, texts = tiny_model.write(tmp_path / "model"), ["机器学习", "abc", "储能技术", "z"]
     encoder = opened(tmp_path, "model")
-    cosines = encoder.encode(texts) @ np.array([bert(tensors, text) for text in texts]).T
+    cosines = encoder.unwhitened(texts) @ np.array([bert(tensors, text) for text in texts]).T
     assert cosines.diagonal().min() > 0.998 > cosines[~np.eye(4, dtype=bool)].max()
     assert encoder.encode_query("機器學習") @ encoder.encode(texts)[0] == pytest.approx(1, abs=1e-3)
     assert encoder.encode([]).shape == (0, WIDTH)

@@ -39,6 +39,9 @@ class Facets:
         self._by_prefix: dict[str, list[Base]] = defaultdict(list)
         for base in self.bases:
             self._by_prefix[base.prefix].append(base)
+        values = (value for table in self.tables.values() for value in table.values())
+        self._names = [(name, value) for value in values for name in value.names]
+        self._shortest_first = sorted(self.bases, key=lambda base: len(base.prefix))
         self._marked = lru_cache(1 << 12)(self._marked_base)
         self._parsed = cache(self._parse)  # of books' numbers: queries would have no end
 
@@ -57,11 +60,8 @@ class Facets:
             exact = (each for each in parsed if compact(each.number) == compact(query))
             return next(exact, None)
         name = re.sub(r"[\s的]", "", fold(query))
-        named = {
-            facet: [v for v in table.values() if any(each in name for each in v.names)]
-            for facet, table in self.tables.items()
-        }
-        return next((each for each in self._candidates(named) if name in each.names), None)
+        values = list(dict.fromkeys(value for each, value in self._names if each in name))
+        return next((each for each in self._candidates(values) if name in each.names), None)
 
     def covers(self, wanted: Composition, number: str) -> bool:
         """Whether a book with this number lies within what is wanted."""
@@ -153,11 +153,10 @@ class Facets:
             return None
         return found if self.agrees(found := Composition(base, (value,))) else None
 
-    def _candidates(self, named: Mapping[Facet, list[Value]]) -> Iterator[Composition]:
+    def _candidates(self, values: list[Value]) -> Iterator[Composition]:
         """Whatever these values can compose, on the bases with the shortest numbers first."""
-        forms, eras = named[Facet.FORM], named[Facet.ERA]
-        values = [value for some in named.values() for value in some]
-        for base in sorted(self.bases, key=lambda base: len(base.prefix)):
+        forms, eras = ([v for v in values if v.facet is facet] for facet in (Facet.FORM, Facet.ERA))
+        for base in self._shortest_first if values else ():
             for value in filter(base.takes, values):
                 yield Composition(base, (value,))
                 if base.is_literature and value.facet is Facet.PLACE:

@@ -37,8 +37,8 @@ WEIGHTS = {
     "heading": 0.45,
     "mention": 0.35,
 }
-# A field lists among its concerns what it only borrows, as 采矿工程 does 流体力学. And a chapter has
-# a section on what the whole book uses.
+# A field lists among its concerns what it only borrows, as 采矿工程 does 流体力学.
+# And a chapter has a section on what the whole book uses.
 LISTS = {"branches", "listing", "scope", "includes", "trail"}
 BRANCHES = {"section", "branch", "branches"}
 STRUCTURE = {"trail", "heading"}

@@ -78,10 +78,9 @@ class LikePages(Signal):
 
     def score(self) -> Features:
         """By the pages on the subject or beneath it, or else on one that the query may mean."""
-        query, examples = self.query, self.query.index.classifiers.examples(Source.PAGES)
-        self._own = [step for step in query.named if examples[step.subject]]
+        query = self.query
         # 法学 is a discipline before it is a whole category of them, whose pages then do not count.
-        steps = [*query.with_narrower(self._own or query.named), *query.described]
+        steps = [*query.with_narrower(query.with_pages or query.named), *query.described]
         self._assigned = Assigned(query, self.books, steps, Source.PAGES)
         return {"pages": self._assigned.peaks}
 
@@ -93,7 +92,7 @@ class LikePages(Signal):
         ranked = np.sort(self.scores["pages"][self.scores["pages"] > 0])
         rank = len(ranked) - np.searchsorted(ranked, pages)
         place = (pages > 0) * ranked.sum() / np.maximum(ranked.sum() + rank, 1)
-        has_pages = np.full(len(rows), bool(self._own) and pages.any())
+        has_pages = np.full(len(rows), bool(self.query.with_pages) and pages.any())
         return {"pages": pages, "pages_lead": lead, "pages_place": place, "has_pages": has_pages}
 
     def reason(self, row: int, book: Book, labeller: Labeller) -> Reason | None:
