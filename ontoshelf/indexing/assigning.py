@@ -11,11 +11,13 @@ from ontoshelf.catalog import Book, classmark
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.catalogued import Catalogued
 from ontoshelf.indexing.classifier import Classifier
+from ontoshelf.indexing.embeddings import vectors_of
 from ontoshelf.indexing.features import SUMMARY_LENGTH, fields
 from ontoshelf.indexing.mentions import Mentions, NameWords
-from ontoshelf.indexing.pooling import pooled
+from ontoshelf.indexing.pooling import Meanings, pooled
 from ontoshelf.indexing.postings import Entries
 from ontoshelf.ontology import Thesaurus
+from ontoshelf.text import SHORT_TEXT, Encoder
 from ontoshelf.workers import chunks
 
 IN_TITLE, IN_SUMMARY = 0.75, 0.4
@@ -155,11 +157,14 @@ class Assigner:
             found.append(_likeliest(chances, floor, places).moved(np.array(rows)))
         return Entries.join(found)
 
-    def by_pages(self, books: Sequence[Book], vectors: Array | None) -> Entries:
-        """From all the books at once, since alike ones pool their evidence.
+    def meanings(self, books: Sequence[Book], encoder: Encoder) -> Meanings:
+        """What `by_pages` takes."""
+        numbers = self.classifiers.numbers[Source.PAGES].tolist()
+        names = [self._subjects[number].label if number >= 0 else "" for number in numbers]
+        return Meanings(vectors_of(books, encoder), encoder.encode(names, SHORT_TEXT))
 
-        `vectors` are the encoder's, one for each book.
-        """
+    def by_pages(self, books: Sequence[Book], meanings: Meanings | None) -> Entries:
+        """From all the books at once, since alike ones pool their evidence."""
         texts = [f"{book.full_title} / {book.summary[:SUMMARY_LENGTH]}" for book in books]
-        chances = pooled(texts, self.classifiers.by_source[Source.PAGES], vectors)
+        chances = pooled(texts, self.classifiers.by_source[Source.PAGES], meanings)
         return _likeliest(chances, FAINTEST, self.classifiers.places(Source.PAGES))

@@ -5,6 +5,7 @@ propagation, and the books that a subject wins then add their own words to it.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -21,18 +22,27 @@ FEWEST_BOOKS = 3  # that have a key, for it to shape that space
 NO_SUBJECT = 0.01  # the strength of "none of these", which wins when no page is like the book
 NEIGHBOURS = 15
 BY_MEANING = 0.15  # a neighbour by the encoder, beside one by words, whose cosines are far smaller
+BY_NAME = 0.25  # of a book's evidence: how close it is in meaning to the subject's name
 WORK_A_BOOK = 30_000  # products; its commonest keys are passed over beyond that
 BATCH = 500
 
 
-def pooled(texts: Sequence[str], classifier: Classifier, meanings: Array | None = None) -> Array:
-    """A row for each book, with its chance of each subject. `meanings` are by the encoder."""
+class Meanings(NamedTuple):
+    """The encoder's vectors."""
+
+    books: Array
+    subjects: Array  # of their names, in the classifier's order
+
+
+def pooled(texts: Sequence[str], classifier: Classifier, meanings: Meanings | None = None) -> Array:
+    """A row for each book, with its chance of each subject."""
     described = text_fields(texts)
     evidence = _centred(classifier.evidence(described))
     vectors = unit_rows(Vectorizer.fit(described).transform(described))
     graph = nearest(vectors)
-    if meanings is not None:
-        graph += BY_MEANING * _nearest_in_meaning(meanings).power(2)
+    if meanings:
+        graph += BY_MEANING * _nearest_in_meaning(meanings.books).power(2)
+        evidence = _blended(evidence, _centred(meanings.books @ meanings.subjects.T), BY_NAME)
     chances = compete(spread(evidence, graph, FIRST_SHARE))
     likeness = _likeness(vectors, chances)
     if (latent := _latent(vectors)) is not None:

@@ -15,6 +15,7 @@ from ontoshelf.indexing import arrays, keys
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.assigning import GUESSED, Assigner, Source, uncatalogued
 from ontoshelf.indexing.features import class_names
+from ontoshelf.indexing.pooling import Meanings
 from ontoshelf.indexing.postings import Entries, Postings
 from ontoshelf.indexing.words import index_wholes, index_words
 from ontoshelf.text import fold, language
@@ -117,7 +118,7 @@ class Segment:
 class Batch(NamedTuple):
     books: Sequence[Book]
     parts: Sequence[Part]  # those that are wanted
-    vectors: Array | None = None  # the encoder's
+    meanings: Meanings | None = None
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ class Indexer:
 
     def __call__(self, batch: Batch) -> dict[Part, Segment]:
         """A guess is keyed by its subject's place in its classifier, which outlasts a number."""
-        return {part: self._segment(part, batch.books, batch.vectors) for part in batch.parts}
+        return {part: self._segment(part, batch.books, batch.meanings) for part in batch.parts}
 
     def fills(self, part: Part) -> bool:
         """Whether a part can have entries. Only offers are compared with pages."""
@@ -136,8 +137,8 @@ class Indexer:
         is_trained = Source(part) in self.assigner.classifiers.by_source
         return is_trained and (self.offered or part is not Part.PAGES)
 
-    def _segment(self, part: Part, books: Sequence[Book], vectors: Array | None) -> Segment:
-        entries = self._entries(part, books, vectors) if books else [Entries.of([])] * 3
+    def _segment(self, part: Part, books: Sequence[Book], meanings: Meanings | None) -> Segment:
+        entries = self._entries(part, books, meanings) if books else [Entries.of([])] * 3
         tables = dict(zip(TABLES[part], map(Postings.of, entries), strict=False))
         ids = {"id": np.array([book.id for book in books], np.int64)}
         if part is not Part.WORDS:
@@ -146,7 +147,9 @@ class Indexer:
         columns = ids | _columns(books) | {name: places for name, (places, _) in facets.items()}
         return Segment(tables, columns, {name: names for name, (_, names) in facets.items()})
 
-    def _entries(self, part: Part, books: Sequence[Book], vectors: Array | None) -> list[Entries]:
+    def _entries(
+        self, part: Part, books: Sequence[Book], meanings: Meanings | None
+    ) -> list[Entries]:
         """One for each of the part's tables."""
         assigner = self.assigner
         match part:
@@ -155,7 +158,7 @@ class Indexer:
             case Part.NAMED:
                 return [assigner.by_catalogue(books), assigner.by_mention(books, self.offered)]
             case Part.PAGES:
-                return [assigner.by_pages(books, vectors)]
+                return [assigner.by_pages(books, meanings)]
         return [assigner.by_holdings(books, Source(part), self.offered)]
 
 

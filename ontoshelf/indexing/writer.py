@@ -17,7 +17,6 @@ from ontoshelf.indexing import arrays
 from ontoshelf.indexing.arrays import Array
 from ontoshelf.indexing.assigning import GUESSED, Source
 from ontoshelf.indexing.changes import SubjectChanges
-from ontoshelf.indexing.embeddings import vectors_of
 from ontoshelf.indexing.index import SAMPLE
 from ontoshelf.indexing.keys import MIX
 from ontoshelf.indexing.postings import Postings
@@ -104,7 +103,7 @@ class IndexWriter:
         found = books.get(ids)
         self.progress.advance(len(found))
         encoder = self.encoder if Part.PAGES in parts else None
-        return Batch(found, parts, vectors_of(found, encoder) if encoder else None)
+        return Batch(found, parts, encoder and self.indexer.assigner.meanings(found, encoder))
 
     def _by_subject(self, source: Source, guesses: Segment, folder: Path) -> Postings:
         """Keeps a classifier's guesses in `folder`, and returns them keyed by subjects' numbers."""

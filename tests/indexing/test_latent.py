@@ -43,21 +43,30 @@ def test_few_subjects_have_no_latent_space():
     assert LatentSpace.fit(VECTORS, EXAMPLES) is None
 
 
-def test_offers_pool_what_the_pages_say_through_a_latent_space(monkeypatch):
-    monkeypatch.setattr(pooling, "DIMENSIONS", 3)
+def pages_classifier():
     taught = text_fields([field[0] for field in FIELDS])
     vectorizer = Vectorizer.fit(taught)
     weights = vectorizer.transform(taught).T.tocsr()
-    pages = Classifier(np.arange(3), np.ones(3), np.empty(0, int), vectorizer, weights, np.zeros(3))
+    return Classifier(np.arange(3), np.ones(3), np.empty(0, int), vectorizer, weights, np.zeros(3))
+
+
+def test_offers_pool_what_the_pages_say_through_a_latent_space(monkeypatch):
+    monkeypatch.setattr(pooling, "DIMENSIONS", 3)
+    pages = pages_classifier()
     chances = pooling.pooled(TEXTS * 3, pages)
     assert chances.argmax(axis=1).tolist() == np.repeat([0, 1, 2], 4).tolist() * 3
 
 
 def test_a_book_with_no_known_word_takes_the_subject_of_those_close_in_meaning():
-    taught = text_fields([field[0] for field in FIELDS])
-    vectorizer = Vectorizer.fit(taught)
-    weights = vectorizer.transform(taught).T.tocsr()
-    pages = Classifier(np.arange(3), np.ones(3), np.empty(0, int), vectorizer, weights, np.zeros(3))
-    texts, meanings = [*TEXTS, "sonnet"], np.eye(3)[[*np.repeat([0, 1, 2], 4), 1]]
+    pages = pages_classifier()
+    texts, books = [*TEXTS, "sonnet"], np.eye(3)[[*np.repeat([0, 1, 2], 4), 1]]
+    meanings = pooling.Meanings(books, subjects=np.zeros((3, 3)))
     assert pooling.pooled(texts, pages)[-1].max() < 0.1
     assert pooling.pooled(texts, pages, meanings)[-1, 1] > 0.5
+
+
+def test_a_book_like_no_other_takes_the_subject_whose_name_is_close_in_meaning():
+    books = np.eye(4)[[*np.repeat([0, 1, 2], 4), 3]]
+    meanings = pooling.Meanings(books, subjects=np.eye(4)[[0, 1, 3]])
+    chances = pooling.pooled([*TEXTS, "sonnet"], pages_classifier(), meanings)
+    assert chances[-1, 2] > 0.5
