@@ -235,8 +235,7 @@ class _Run:
             self._thesauri[file_digest(folder / THESAURUS_FILE)] = thesaurus
             return report
 
-        learned = Basis.load(ontology).revisions
-        inputs = (digests["triples"], uses, learned["holdings"], learned["offers"])
+        inputs = (digests["triples"], uses, Basis.load(ontology).revisions["holdings"])
         return self.stages.run(recipe, inputs, write, amends=bool(earlier))
 
     def _graph(self, index: IndexStages, folder: Path) -> object:

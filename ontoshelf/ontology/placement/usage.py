@@ -29,6 +29,7 @@ A_SENTENCE = 0.25  # of a book or a page, in a name's context
 FEWEST_USES = 1.5  # a single book is no context, for its title may use the word in passing
 MOST_PAGES, MOST_SENTENCES = 8, 5  # that vote for a name; the second, from one page
 MOST_CAPTIONS = 20
+MANY_BOOKS = 1000  # among fewer, no class is large
 ENCODED, NEAREST = 3000, 10  # classes whose names are compared with a name; and those that vote
 FEWEST_ENCODED = 100  # among fewer, such as the main classes alone, the nearest are not near
 SENTENCE_LENGTHS = range(12, 300)
@@ -85,7 +86,7 @@ class Usage(defaultdict[str, Uses]):
         self._captions = [(subjects[id].label, id) for id in sorted(classification.classes)]
         shelved = [book.class_id for book in books] or [id for _, id in self._captions]
         within = classification.totals(Counter(shelved))
-        self.sizes = {id: count / len(shelved) for id, count in within.items()}  # shares of all
+        self.sizes = {id: count / max(len(shelved), MANY_BOOKS) for id, count in within.items()}
         self._classifier = None
         # Main classes alone, with no books in them, teach nothing.
         if books or any(len(classification.path(id)) > 1 for _, id in self._captions):
