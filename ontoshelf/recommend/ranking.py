@@ -85,9 +85,7 @@ class Ranking:
         scores = np.zeros(len(self.books), np.float32)
         rows, features = self.first_pass()
         scores[rows] = probabilities(self._model, features)
-        # Feedback from the top results adds nothing to a classifier of the very subject.
-        is_taught = self.query.has_classifier or self.query.with_pages
-        if len(rows) and self.query.is_wording and not (is_taught or self._has_one_pass):
+        if len(rows) and self.query.is_wording and not self._has_one_pass:
             rows, features = self.second_pass(scores.copy())
             first, second = scores[rows], probabilities(self._model, features)
             # Feedback finds more books, but where the first pass knows much it blurs their order.
