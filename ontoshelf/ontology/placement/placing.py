@@ -281,7 +281,9 @@ def _judged(link: Link, features: Features) -> Link:
     is_bare = features["bare word"] and "definition" not in kinds
     # The 运动 of 运动营养学 is not that of 运动学, as only their classes can show.
     is_by_one_word = kinds <= BY_ONE_WORD or (kinds == {"head"} and features["deep class"])
-    is_unconfirmed = is_by_one_word and features["classed"] and features["together 1"] < LIKELY
+    # And a page on one field names many things of others.
+    is_weak = is_by_one_word or kinds == {"pages"}
+    is_unconfirmed = is_weak and features["classed"] and features["together 1"] < LIKELY
     if is_bare or (kinds and is_unconfirmed):
         confidence = min(confidence, DOUBTFUL)
     return link._replace(confidence=confidence)

@@ -34,6 +34,7 @@ ENCODED, NEAREST = 3000, 10  # classes whose names are compared with a name; and
 FEWEST_ENCODED = 100  # among fewer, such as the main classes alone, the nearest are not near
 SENTENCE_LENGTHS = range(12, 300)
 ONE_SITE = 0.25  # of a site's sentences, whose votes scatter more
+MOST = 0.5  # of them, where they agree only on a main class
 NEXT_TO_NONE = 0.01  # of the pages that use a name
 ONE_FIELD = 0.4  # a name whose books are more scattered tells nothing of a page
 _PAGES_AT_ONCE, _NAMES_AT_ONCE = 50, 5000
@@ -193,7 +194,10 @@ class Usage(defaultdict[str, Uses]):
         votes: Mapping[str, Weights],
     ) -> None:
         """Pages that do not say what they are on are on their site's field, if it has just one."""
-        fields = {site: self._in_main_field(own, ONE_SITE) for site, own in votes.items()}
+        fields = {
+            site: self._in_main_field(own, ONE_SITE) or self._in_main_field(own, MOST, depth=1)
+            for site, own in votes.items()
+        }
         for key, pages in used.items():
             own = Counter(sites[page] for page in pages if page in sites)
             silent = 1 - sum(self[key].pages.values()) / max(len(pages), 1)
@@ -220,10 +224,10 @@ class Usage(defaultdict[str, Uses]):
         weights = naming or Counter(uses.books) + Counter(uses.captions)
         return self._in_main_field(weights, ONE_FIELD)
 
-    def _in_main_field(self, weights: Mapping[str, float], least: float) -> Weights:
-        """The shares within the heaviest field. Empty if that has under `least` of the whole."""
+    def _in_main_field(self, weights: Mapping[str, float], least: float, depth: int = 2) -> Weights:
+        """The shares within the heaviest class at a depth. Empty if it has under `least` of all."""
         path, within = self._classification.path, self._classification.totals(weights)
-        fields = {id: weight for id, weight in within.items() if len(path(id)) == 2}
+        fields = {id: weight for id, weight in within.items() if len(path(id)) == depth}
         main = max(sorted(fields), key=fields.__getitem__, default="")
         if fields.get(main, 0) < max(FEWEST_USES, least * sum(weights.values())):
             return {}
