@@ -61,6 +61,12 @@ def conjuncts(caption: str) -> list[str]:
     return [part for part in parts if len(part) > 1] if len(parts) > 1 else []
 
 
+def without_china(full_name: str) -> list[str]:
+    """当代散文, of 中国当代散文: before an era, people leave out their own country."""
+    rest = full_name.removeprefix("中国")
+    return [rest] if rest != full_name and _ERA.match(rest) else []
+
+
 def is_generic(caption: str) -> bool:
     """Whether any class could have one so captioned beneath it: 基础理论, Methods."""
     if caption.isascii():

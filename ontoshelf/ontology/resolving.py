@@ -220,6 +220,7 @@ def _spellings(subject: Subject) -> Iterator[tuple[str, Via]]:
         yield text.value, Via.SYNONYM
     if subject.full_name:
         yield subject.full_name, Via.LABEL
+        yield from ((name, Via.CAPTION) for name in captions.without_china(subject.full_name))
     if subject.notation and subject.scheme != DISCIPLINES and subject.origin is not Origin.COMPOSED:
         yield from ((alias, own) for alias in captions.aliases(subject.label))
         parts = captions.conjuncts(subject.label)

@@ -96,12 +96,12 @@ def _are_one(short: Usage, long: Usage, index: Index) -> bool:
     likeness = cosine(ones, others)
     if min(ones.total(), others.total()) >= FEWEST_CLASSED and likeness >= SAME_CLASSES:
         return True
-    # With less to go by, it must be no word in its own right, and fit just one name.
+    # With less to go by, it must hold no word in its own right, and fit just one name.
     is_possible = likeness >= NEAR_CLASSES if ones and others else True
     return (
         (not short.books or (short.books >= FEWEST and (shared > 0 or is_possible)))
         and has_han(short.phrase)
-        and not is_chinese_word(short.phrase)
+        and not any(map(is_chinese_word, (short.phrase, short.phrase[:2], short.phrase[-2:])))
         and _names(short.phrase, index) == [long.phrase]
     )
 

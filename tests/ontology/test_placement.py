@@ -1,6 +1,9 @@
-from rdflib import OWL
+from rdflib import OWL, RDFS
 
+from ontoshelf.ontology.placement.classification import Classification
+from ontoshelf.ontology.placement.classifier import CentroidClassifier
 from ontoshelf.ontology.placement.usage import finder
+from tests.ontology.published import thesaurus
 
 SCHEME = """notation,label,broader
 G,文化教育,
@@ -51,6 +54,17 @@ def test_a_subject_under_a_discipline_reaches_its_class_too(library):
     library.scheme(SCHEME)
     library.page("（三）学科范围\n1.竞技参赛学\n研究运动员如何参加比赛。", title="体育学")
     assert library.build().parents("竞技参赛学") == {"体育学", "体育"}
+
+
+def test_the_words_that_lead_in_to_branches_are_no_branch(library):
+    library.scheme(SCHEME)
+    text = (
+        "（三）学科范围\n体育学设置的方向有：竞技参赛学等。\n1.竞技参赛学\n研究运动员如何参加比赛。"
+    )
+    library.page(text, title="体育学")
+    graph = library.build()
+    assert "体育学" in graph.parents("竞技参赛学")
+    assert not [label for label in graph.objects(None, RDFS.label) if "方向" in label]
 
 
 def test_a_discipline_is_mapped_to_a_class_that_is_its_branch(library):
@@ -114,3 +128,19 @@ def test_a_head_that_is_used_in_two_fields_and_sure_in_neither_is_no_parent(libr
     library.headings("形态学", number="R9", books=6)
     library.headings("城市形态学")
     assert "形态学" not in library.build().parents("城市形态学")
+
+
+def test_a_subject_takes_the_likely_class_in_which_its_children_are_sure(library):
+    library.scheme(SCHEME)
+    library.headings("面点工艺学", number="TS97", books=4)
+    library.headings("面点工艺学", number="TP18", books=2)
+    assert library.build().parents("面点工艺学") == {"工业技术"}
+    library.headings("中式面点工艺学", "西式面点工艺学", number="TS97", books=8)
+    assert library.build().parents("面点工艺学") == {"烹饪"}
+
+
+def test_a_sentence_in_a_language_that_no_example_has_casts_no_vote():
+    subjects = thesaurus("O 化学\n  O6 元素\nT 技术\n  TP 软件")
+    examples = [("元素 tin 锡", "O6"), ("软件图层", "TP")] * 30
+    classifier = CentroidClassifier(examples, Classification(subjects.resolver))
+    assert classifier.votes(["锡是元素", "Open the tin of paint"]) == ["O6", None]

@@ -62,6 +62,11 @@ def test_a_class_is_named_from_its_path(notation, name):
     assert RESOLVER.meaning(name) == notation
 
 
+def test_an_era_without_a_country_is_china_s_where_the_books_agree():
+    assert RESOLVER.meaning("当代小说", Context({"I247.5": 3})) == "I247"
+    assert RESOLVER.meaning("当代小说", Context({"I3/7": 3})) is None
+
+
 @pytest.mark.parametrize(
     ("word", "meant"),
     [

@@ -3,7 +3,7 @@
 import pytest
 
 from ontoshelf import Workspace
-from ontoshelf.recommend import Expansion, Filters
+from ontoshelf.recommend import Expansion, Filters, Paging
 from tests.conftest import Command
 
 SCHEME = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
@@ -16,6 +16,8 @@ OFFERS = """title,author,class,summary
 非遗传承人口述史,乙,G122,
 非物质文化遗产概论,丙,G122,
 非物质文化遗产档案,丁,G122,
+民主德国历史,甲,K517,
+民主德国历史档案,乙,K517,
 文学的故事,戊,I0,
 文学批评,己,I0,
 文化人类学导论,庚,C912,
@@ -69,11 +71,17 @@ def titles(found):
         ("非遗保护", ("非物质文化遗产保护",)),
         ("ML", ("machine learning",)),
         ("文学", ()),
+        ("民国史", ()),
         ("文化人类学", ()),
     ],
 )
 def test_abbreviations_are_found_in_the_books(shop, query, variants):
     assert shop.recommender.recommend(query).variants == variants
+
+
+def test_a_field_finds_the_books_on_what_it_studies(shop):
+    found = shop.recommender.recommend("神经网络学", Paging(order="relevance")).results
+    assert "神经网络" in found[0].words
 
 
 def test_either_form_finds_the_books_of_both(shop):

@@ -1,13 +1,16 @@
 import shutil
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
+from ontoshelf.catalog import Book
 from ontoshelf.errors import InputError
 from ontoshelf.indexing import Index
+from ontoshelf.indexing.embeddings import encoding_ahead, vectors_of
 from ontoshelf.progress import Progress
 from ontoshelf.text import Encoder, Encoders, EncoderSettings, unit
 from ontoshelf.text.encoder import download
@@ -88,6 +91,25 @@ def test_the_converted_model_computes_what_the_original_does(tmp_path, cache):
     assert encoder.encode_query("機器學習") @ encoder.encode(texts)[0] == pytest.approx(1, abs=1e-3)
     assert encoder.encode([]).shape == (0, WIDTH)
     assert encoder.encode(["", "\ud800", "a" * 5000]).shape == (3, WIDTH)
+
+
+def test_whitening_takes_away_what_all_texts_share(tmp_path, cache):
+    tiny_model.write(tmp_path / "model")
+    encoder, texts = opened(tmp_path, "model"), ["机器学习", "储能", "技术", "学术", "能"]
+    before, after = encoder.unwhitened(texts), encoder.encode(texts)
+    assert np.triu(after @ after.T, 1).sum() < np.triu(before @ before.T, 1).sum() - 1
+    assert encoder.encode_query(texts[0]) @ after[0] > 0.99
+
+
+def test_offers_that_were_encoded_ahead_are_not_encoded_again(tmp_path, cache, monkeypatch):
+    tiny_model.write(tmp_path / "model")
+    encoder, books = opened(tmp_path, "model"), [Book(title="机器学习"), Book(title="储能技术")]
+    forward, begun = encoder._forward, threading.Event()
+    monkeypatch.setattr(encoder, "_forward", lambda ids: begun.set() or forward(ids))
+    with encoding_ahead(books, encoder):
+        assert begun.wait(30)
+    monkeypatch.setattr(encoder, "_forward", None)
+    assert vectors_of(books, encoder).shape == (2, WIDTH)
 
 
 def test_no_text_is_encoded_twice_by_one_model(tmp_path, cache, monkeypatch):

@@ -55,6 +55,13 @@ def test_without_headings_titles_and_class_numbers_serve(tmp_path):
     assert members(from_holdings(tmp_path, describe)) == set(map(frozenset, SHELVES.values()))
 
 
+def test_the_summaries_of_offers_serve_too(tmp_path):
+    def describe(id, number, pair):
+        return library.book(id, "offers", "书", summary=f"本书讲{'与'.join(pair)}。")
+
+    assert members(from_holdings(tmp_path, describe)) == set(map(frozenset, SHELVES.values()))
+
+
 def test_the_same_input_gives_the_same_clusters(graph, tmp_path):
     assert Graph(library.write(tmp_path), GraphSettings()).clusters() == graph.clusters()
 
