@@ -98,6 +98,7 @@ class _Reader:
         self.leaning = self._borrowed | set(filter(self._is_incomplete, classes))
         self.leaning.update(self._namesakes())
         self.leaning.update(self._narrower_than_their_word(classes))
+        self.leaning.update(self._listed_higher_up(classes))
 
     def _path_to(self, id: str) -> tuple[str, ...]:
         """The class's ancestors, from the top."""
@@ -156,6 +157,17 @@ class _Reader:
                 elsewhere = [count for field, count in fields.items() if field != path[:2]]
                 if len(elsewhere) > 1 and sum(elsewhere) > fields[path[:2]] + 1:
                     yield id
+
+    def _listed_higher_up(self, classes: list[str]) -> Iterator[str]:
+        """S857.14+1 神经外科学 is veterinary: R651 头部及神经外科学 has the word nearer the top."""
+        listing: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+        for id in set(classes) - self.leaning:
+            for name in conjuncts(self._caption[id]):
+                listing[name].append(self._path(id))
+        for id in classes:
+            own, others = self._path(id), listing.get(self._caption[id], ())
+            if len(own) > DEEP and any(len(p) < len(own) and p[:2] != own[:2] for p in others):
+                yield id
 
     def _namesakes(self) -> list[str]:
         """Of the classes with one caption, all but a clearly broadest."""

@@ -55,6 +55,7 @@ MISLEADING = 0.3  # a name is, if a smaller share of the holdings that have it a
 UNKNOWN = 0.35  # the most that a guess can score, for a phrase that next to nothing here has
 OTHER_PAGES = 0.6  # what the pages on a narrower or guessed subject are worth, beside its own
 STATED = 8.0  # log odds; so much, as a reason, is what a record says outright
+MOST = 0.8  # of the candidates
 POOL = 900  # of the first pass's best books, which the second pass scores again
 MOST_ENCODED = 3000  # candidates; among more, the encoder costs much and adds little
 
@@ -85,7 +86,7 @@ class Ranking:
         scores = np.zeros(len(self.books), np.float32)
         rows, features = self.first_pass()
         scores[rows] = probabilities(self._model, features)
-        if len(rows) and self.query.is_wording and not self._has_one_pass:
+        if len(rows) and self._wants_feedback(features):
             rows, features = self.second_pass(scores.copy())
             first, second = scores[rows], probabilities(self._model, features)
             # Feedback finds more books, but where the first pass knows much it blurs their order.
@@ -138,6 +139,12 @@ class Ranking:
                 has = np.any([features[name] for name in own], axis=0)
                 found.append((signal, has * np.max(added, axis=0, initial=1e-6)))
         return found
+
+    def _wants_feedback(self, features: Features) -> bool:
+        """It adds nothing where the query is a class, and most books say whether they are in it."""
+        is_class = self.query.composition or self.query.has_classifier
+        is_settled = is_class and features["has_class"].mean() > MOST
+        return self.query.is_wording and not (is_settled or self._has_one_pass)
 
     def _signal(self, kind: type[_Kind]) -> _Kind:
         return next(signal for signal in self.signals if isinstance(signal, kind))
