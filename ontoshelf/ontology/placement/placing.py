@@ -28,6 +28,7 @@ PROPOSALS = 3  # for a subject that has no sure parent but a class
 WORTH_A_LOOK = 0.6  # a further parent that is less likely is not even proposed
 LIKELY = 0.4  # a class with this chance agrees with other evidence for it
 EVEN = 0.5  # a subject that would stay at the top goes under a main class this likely
+MUCH_USED = 4  # sentences
 NEARLY = 0.85  # of a sure main class's chance
 DOUBTFUL = 0.5  # the most that a link can have if it may rest on a word's other sense
 BY_ONE_WORD = {"modifier", "theme", "study"}
@@ -242,6 +243,9 @@ class Placement:
                 )
                 weight = round(max(own.get(best, 0), LIKELY), 2)
                 return Link(id, best, Origin.LEARNED, weight, (Evidence("mapping", weight, told),))
+        uses = self.uses(id)
+        if not uses.crawls and sum(uses.sentences.values()) >= MUCH_USED:
+            return None  # its class is unsure because it has several, and not for want of evidence
         best = max(usable, key=lambda other: (own[other], other), default=None)
         return self._class_link(id, best) if best and own[best] >= EVEN else None
 

@@ -193,7 +193,10 @@ class Usage(defaultdict[str, Uses]):
         sites: Mapping[int, str],
         votes: Mapping[str, Weights],
     ) -> None:
-        """Pages that do not say what they are on are on their site's field, if it has just one."""
+        """Pages that do not say what they are on are on their site's field, if it has just one.
+
+        If it has none, the few pages that do say count for as little as they are few.
+        """
         fields = {
             site: self._in_main_field(own, ONE_SITE) or self._in_main_field(own, MOST, depth=1)
             for site, own in votes.items()
@@ -201,6 +204,8 @@ class Usage(defaultdict[str, Uses]):
         for key, pages in used.items():
             own = Counter(sites[page] for page in pages if page in sites)
             silent = 1 - sum(self[key].pages.values()) / max(len(pages), 1)
+            if not any(map(fields.get, own)):
+                self[key].pages.update({id: x * (1 - silent) for id, x in self[key].pages.items()})
             for site, count in own.items() if silent > NEXT_TO_NONE else ():
                 for id, share in fields.get(site, {}).items():
                     self[key].pages[id] += silent * count * share
