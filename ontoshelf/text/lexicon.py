@@ -1,17 +1,16 @@
 """Word frequencies and parts of speech in general Chinese and English.
 
-The Chinese table is jieba's. The English ones are in `tables/`, each beside its source and licence.
+The tables are in `tables/`, each beside its source and licence.
 """
 
 import functools
 import gzip
-import importlib.util
 from collections.abc import Mapping
 from pathlib import Path
 
 import rjieba
 
-from ontoshelf.text.folding import has_han
+from ontoshelf.text.folding import has_han, language
 
 UNSEEN = 0.02  # occurrences per million of a word that no table lists
 COMMON = 40_000  # words of a language
@@ -19,13 +18,13 @@ COMMON = 40_000  # words of a language
 
 def per_million(word: str) -> float:
     """Occurrences of a folded word in a million words of general language."""
-    counts, total = _chinese() if has_han(word) else _english()
+    counts, total = _counts(language(word))
     return max(1e6 * counts.get(word, 0) / total, UNSEEN)
 
 
 def in_dictionary(word: str) -> bool:
     """Whether the frequency table of its language has a folded word."""
-    counts, _ = _chinese() if has_han(word) else _english()
+    counts, _ = _counts(language(word))
     return word in counts
 
 
@@ -36,14 +35,14 @@ def is_chinese_word(word: str) -> bool:
 
 def english_words() -> Mapping[str, int]:
     """The words of general English, each with its count in a large corpus."""
-    return _english()[0]
+    return _counts("en")[0]
 
 
-def common_nouns(language: str) -> list[str]:
+def common_nouns(spoken: str) -> list[str]:
     """The nouns among the commonest words of "zh" or "en", the commonest first."""
-    counts, _ = _chinese() if language == "zh" else _english()
+    counts, _ = _counts(spoken)
     words = sorted(counts, key=lambda word: -counts[word])[:COMMON]
-    if language == "zh":
+    if spoken == "zh":
         return [word for word in words if len(word) > 1 and chinese_tag(word) in ("n", "vn")]
     return [word for word in words if english_tags().get(word) == "NN"]
 
@@ -66,20 +65,10 @@ def english_tags() -> dict[str, str]:
 
 
 @functools.cache
-def _chinese() -> tuple[dict[str, int], int]:
-    jieba = importlib.util.find_spec("jieba")  # which is slow to import
-    assert jieba and jieba.origin, "jieba is a declared dependency"
-    return _counts(Path(jieba.origin).with_name("dict.txt").read_text("utf-8"), columns=3)
-
-
-@functools.cache
-def _english() -> tuple[dict[str, int], int]:
-    return _counts(_table("english-counts"), columns=2)
-
-
-def _counts(table: str, columns: int) -> tuple[dict[str, int], int]:
-    cells = table.split()
-    counts = dict(zip(cells[::columns], map(int, cells[1::columns]), strict=True))
+def _counts(spoken: str) -> tuple[dict[str, int], int]:
+    """Each word's count, and their sum."""
+    cells = _table({"zh": "chinese-counts", "en": "english-counts"}[spoken]).split()
+    counts = dict(zip(cells[::2], map(int, cells[1::2]), strict=True))
     return counts, sum(counts.values())
 
 

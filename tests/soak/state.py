@@ -38,7 +38,7 @@ def require_tidy(folder, temporary):
     numbered = set(filter(str.isdecimal, snapshots))
     litter = {path.name for path in folder.iterdir()} - EXPECTED
     litter |= snapshots - numbered - {"current", "build.lock"}
-    litter |= {path.name for path in temporary.iterdir() if not _is_probe(path)} - {"jieba.cache"}
+    litter |= {path.name for path in temporary.iterdir() if not _is_probe(path)}
     assert not litter, f"left behind: {litter}"
     assert len(numbered) <= KEPT, f"old snapshots stay: {numbered}"
 
