@@ -136,12 +136,11 @@ class Case(NamedTuple):
 
     def classes(self, **without: dict) -> Iterator[Example]:
         own = self.placement
-        known = (own.classification, own.usage.sizes)
         uses = {id: replace(own.uses(id), **without) for id in sorted(self.subjects())}
         return self.examples(
             (id, class_id, dict(features))
             for id in uses
-            for class_id, features in classes.candidates(uses[id], *known)
+            for class_id, features in classes.candidates(uses[id], own.classification)
         )
 
     def links(self) -> Iterator[Example]:

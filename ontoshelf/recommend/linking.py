@@ -28,7 +28,7 @@ MOST_BOOKS = 500  # that have the query's words, and are asked where they are ca
 UNCONFIRMED = 0.8  # the weight of a caption that leans on its ancestors
 AGREEING = 0.1  # the share of the books with its words that must lie in its class
 NEAREST = 60  # names that the encoder is asked for
-UNLIKE, TRANSLATED, SAME = 0.2, 0.72, 0.85  # cosines
+UNLIKE, MISTRANSLATED, TRANSLATED, SAME = 0.2, 0.62, 0.72, 0.85  # cosines
 TEMPERATURE = 0.07  # of the softmax over cosines
 LONGEST_TEXT = 2000  # characters of a description that a classifier reads
 TOPIC_NAME, TOPIC_WORD = 0.6, 0.15
@@ -186,10 +186,8 @@ def by_translation(numbers: Array, cosines: Array, uses: Array) -> Step | None:
     odds = (
         np.exp(2 * (cosines - 1) / TEMPERATURE) * np.sqrt(np.log1p(uses)) * (cosines >= TRANSLATED)
     )
-    steps = (
-        Step(int(numbers[at]), float(closeness(cosines)[at]), Relation.SIMILAR)
-        for at in best(odds, 1)
-    )
+    chances = np.interp(cosines, (MISTRANSLATED, SAME), (0, 1))
+    steps = (Step(int(numbers[at]), float(chances[at]), Relation.SIMILAR) for at in best(odds, 1))
     return next(steps, None)
 
 

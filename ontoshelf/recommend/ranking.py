@@ -43,6 +43,7 @@ WITHOUT_CLASSIFIER = (
     ("phrase", PLAIN, 0.4),  # twice in a summary
     ("phrase", 0.4, 0.2),  # once
     ("mention", 0.4, 0.2),
+    ("listed_phrase", 0.78, 0.2),  # 会计 in a title, for 会计学
 )
 # With a class, the name of a narrower subject is often in another sense: 形式语言 in a book on art.
 WITHOUT_CLASS = (("narrower_mention", 0.7, 0.5),)

@@ -18,10 +18,11 @@ from ontoshelf.recommend.signals.base import Labeller, Reason, Signal
 from ontoshelf.recommend.signals.likeness import Likeness
 from ontoshelf.recommend.signals.top_results import Reader
 from ontoshelf.recommend.signals.verdicts import Verdicts
+from ontoshelf.recommend.syllabus import is_outline
 
 ENOUGH = 2.0  # sure books, or more that are less sure: with fewer, a broader subject is tried
 MOST_BROADER = 2  # subjects
-JUST_UNDER = 0.49  # the most that a book can score for being on a broader subject
+JUST_UNDER = 0.49  # the most that a book can score for a broader subject, or a whole syllabus
 AT_LEAST = {Whole.ISBN: 1.0, Whole.AUTHOR: 0.9, Whole.TITLE: 0.6}  # for a query that is this field
 MOST_REASONS = 3
 WORTH_SAYING = 0.25  # of the strongest reason
@@ -67,7 +68,9 @@ class Search:
             Ranking(query, books, read, self._model, has_one_pass=bool(translation)),
             *(Ranking(each, books, read, self._model) for each, _ in parts),
         ]
-        weights = [1, *(weight for _, weight in parts)]
+        # The whole of a syllabus is mostly of courses and weeks.
+        whole = JUST_UNDER if asked.parts and is_outline(asked.typed) else 1
+        weights = [whole, *(weight for _, weight in parts)]
         self._weighed = [r.scores * w for r, w in zip(self._rankings, weights, strict=True)]
         self.on_subject = self._overruled(np.maximum.reduce(self._weighed))
         self._broader: list[tuple[Step, Ranking]] = []

@@ -27,20 +27,15 @@ _SENTENCES: dict[str, Callable[..., Message]] = {
 Chances = dict[str, float]  # by class; each counts all that is beneath it
 
 
-def candidates(
-    uses: Uses, classification: Classification, sizes: Mapping[str, float]
-) -> Iterator[tuple[str, Features]]:
-    """Each class that has a fair share of some kind of use, with its features.
-
-    `sizes` are the classes' shares of all books. A large class has many uses of any word.
-    """
+def candidates(uses: Uses, classification: Classification) -> Iterator[tuple[str, Features]]:
+    """Each class that has a fair share of some kind of use, with its features."""
     sources: dict[str, Mapping[str, float]] = vars(uses)
     totals = {kind: sum(weights.values()) for kind, weights in sources.items() if weights}
     within = {kind: classification.totals(sources[kind]) for kind in totals}
     fair = {id for k, own in within.items() for id, x in own.items() if x >= FAINTEST * totals[k]}
     for id in sorted(fair):
         path = classification.path(id)
-        features = {"depth": math.log(len(path)), "size": math.sqrt(sizes.get(id, 0))}
+        features = {"depth": math.log(len(path))}
         for kind, total in totals.items():
             inside, imagined = within[kind][id], total + PRIOR_USES[kind]
             # What lies just above the class is neither for it nor against it.
@@ -50,10 +45,10 @@ def candidates(
         yield id, features
 
 
-def chances(uses: Uses, classification: Classification, sizes: Mapping[str, float]) -> Chances:
+def chances(uses: Uses, classification: Classification) -> Chances:
     """No class is likelier than the one above it."""
     model = "class, with the encoder" if uses.meaning else "class"
-    found = {id: chance(model, each) for id, each in candidates(uses, classification, sizes)}
+    found = {id: chance(model, features) for id, features in candidates(uses, classification)}
     return {id: min(found[above] for above in classification.path(id)) for id in found}
 
 

@@ -69,19 +69,18 @@ class Placement:
         self.gathering = gathering
         self.classification = classification
         self._taxonomy = gathering.taxonomy
-        self.usage = usage
+        self._usage = usage
         self._candidates = candidates
         self._encoder = encoder
 
     def uses(self, id: str) -> Uses:
         subject = self._taxonomy.subjects[id]
-        return self.usage.get(name_key(subject.label)) or self.usage.get(subject.term) or Uses()
+        return self._usage.get(name_key(subject.label)) or self._usage.get(subject.term) or Uses()
 
     @cached_property
     def chances(self) -> dict[str, classes.Chances]:
         """Of every subject whose place is learned."""
-        known = (self.classification, self.usage.sizes)
-        own = {id: classes.chances(self.uses(id), *known) for id in sorted(self.ids)}
+        own = {id: classes.chances(self.uses(id), self.classification) for id in sorted(self.ids)}
         return {**self._settled, **own}
 
     def candidates(self) -> Iterator[tuple[Link, Features]]:
@@ -130,7 +129,7 @@ class Placement:
 
     def _add_direct(self, sure: float) -> defaultdict[str, list[Link]]:
         """Adds the sure links that have direct evidence. Returns each subject's other links."""
-        scored = (_judged(link, features) for link, features in self.candidates())
+        scored = (self._checked(_judged(*candidate)) for candidate in self.candidates())
         others = defaultdict(list)
         for link in sorted(scored, key=lambda link: (-link.confidence, link.child, link.parent)):
             if self.gathering.rulings.allows(link.child, link.parent):
@@ -139,6 +138,14 @@ class Placement:
                 if not (is_sure and has_room and self._taxonomy.link(link)):
                     others[link.child].append(link)
         return others
+
+    def _checked(self, link: Link) -> Link:
+        """A crawl for 办公软件 has much on 数据库, but the library shows that to be the broader."""
+        if any(piece.kind != "crawl" for piece in link.evidence):
+            return link
+        own, other = (self.uses(id).in_library for id in (link.child, link.parent))
+        is_commoner = own >= FEWEST_USES and own > other
+        return link._replace(confidence=min(link.confidence, DOUBTFUL)) if is_commoner else link
 
     def _add_first(self, links: Iterable[Link]) -> None:
         """Adds the first of a subject's links that can be, unless it has a parent already."""
@@ -243,11 +250,18 @@ class Placement:
                 )
                 weight = round(max(own.get(best, 0), LIKELY), 2)
                 return Link(id, best, Origin.LEARNED, weight, (Evidence("mapping", weight, told),))
+        path = self.classification.path
+        best = max(usable, key=lambda other: (own[other], -len(path(other)), other), default=None)
+        if not best or own[best] < EVEN or self._is_scattered(id, best):
+            return None
+        return self._class_link(id, best)
+
+    def _is_scattered(self, id: str, class_id: str) -> bool:
+        """Whether many sentences leave the class unsure, and neither books nor a crawl back it."""
         uses = self.uses(id)
-        if not uses.crawls and sum(uses.sentences.values()) >= MUCH_USED:
-            return None  # its class is unsure because it has several, and not for want of evidence
-        best = max(usable, key=lambda other: (own[other], other), default=None)
-        return self._class_link(id, best) if best and own[best] >= EVEN else None
+        inside = self.classification.totals(uses.books)[class_id]
+        is_shelved = inside >= max(FEWEST_USES, sum(uses.books.values()) / 2)
+        return sum(uses.sentences.values()) >= MUCH_USED and not (is_shelved or uses.crawls)
 
     def _class_link(self, id: str, class_id: str, at_least: float = 0) -> Link:
         within = self._taxonomy.subjects[class_id]

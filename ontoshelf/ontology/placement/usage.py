@@ -29,7 +29,6 @@ A_SENTENCE = 0.25  # of a book or a page, in a name's context
 FEWEST_USES = 1.5  # a single book is no context, for its title may use the word in passing
 MOST_PAGES, MOST_SENTENCES = 8, 5  # that vote for a name; the second, from one page
 MOST_CAPTIONS = 20
-MANY_BOOKS = 1000  # among fewer, no class is large
 ENCODED, NEAREST = 3000, 10  # classes whose names are compared with a name; and those that vote
 FEWEST_ENCODED = 100  # among fewer, such as the main classes alone, the nearest are not near
 SENTENCE_LENGTHS = range(12, 300)
@@ -66,6 +65,11 @@ class Uses:
     meaning: Weights = field(default_factory=_no_weights)  # captions that the encoder puts near it
 
     @property
+    def in_library(self) -> float:
+        """How many books and captions use the name."""
+        return sum(self.books.values()) + sum(self.captions.values())
+
+    @property
     def context(self) -> Context:
         voted = Counter({id: A_SENTENCE * count for id, count in self.sentences.items()})
         classes = Counter(self.books) + Counter(self.pages) + voted
@@ -85,9 +89,6 @@ class Usage(defaultdict[str, Uses]):
         self._books = books
         subjects = resolver.taxonomy.subjects
         self._captions = [(subjects[id].label, id) for id in sorted(classification.classes)]
-        shelved = [book.class_id for book in books] or [id for _, id in self._captions]
-        within = classification.totals(Counter(shelved))
-        self.sizes = {id: count / max(len(shelved), MANY_BOOKS) for id, count in within.items()}
         self._classifier = None
         # Main classes alone, with no books in them, teach nothing.
         if books or any(len(classification.path(id)) > 1 for _, id in self._captions):
@@ -120,11 +121,9 @@ class Usage(defaultdict[str, Uses]):
     def read_meanings(self, keys: Collection[str], encoder: Encoder) -> None:
         """Compares the names with those of the broadest classes, and of those with most books."""
         classification, subjects = self._classification, self._resolver.taxonomy.subjects
-        books = classification.totals(Counter(book.class_id for book in self._books))
         usable = sorted(filter(classification.can_be_parent, classification.classes))
-        ids = heapq.nlargest(
-            ENCODED, usable, lambda id: books[id] + 1 / len(classification.path(id))
-        )
+        books = classification.totals(Counter(book.class_id for book in self._books))
+        ids = heapq.nlargest(ENCODED, usable, lambda id: (books[id], -len(classification.path(id))))
         if not keys or len(ids) <= FEWEST_ENCODED:
             return
         vectors = encoder.encode([subjects[id].name for id in ids], SHORT_TEXT)
