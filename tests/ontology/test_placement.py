@@ -1,3 +1,4 @@
+import pytest
 from rdflib import OWL, RDFS
 
 from ontoshelf.ontology.placement.classification import Classification
@@ -99,17 +100,30 @@ def test_a_page_goes_under_its_section_and_a_heading_needs_more(library, tmp_pat
     assert ("二次醒发", "老面馒头") in [(x.subject, x.parent) for x in library.review.queue("link")]
 
 
-def test_a_crawls_term_reaches_the_class_of_the_crawls_subject(library, monkeypatch):
-    library.scheme(SCHEME + "TP181,自动推理、机器学习,TP18\n")
+def crawl_on_clipping(library, monkeypatch, subject):
     for number in range(6):
         text = f"第{number}讲。梯度裁剪是训练时常用的办法。梯度裁剪限制每一步的大小。" * 2
         library.page(
             text + "甲乙丙丁戊己"[number] * 60, "梯度裁剪", f"https://example.org/{number}"
         )
     pages = library.workspace.pages
-    monkeypatch.setattr(pages, "crawl_subjects", lambda: {p.id: ("机器学习",) for p in pages.all()})
+    monkeypatch.setattr(pages, "crawl_subjects", lambda: {p.id: (subject,) for p in pages.all()})
     library.workspace.topics.learn({"梯度裁剪"})
+
+
+def test_a_crawls_term_reaches_the_class_of_the_crawls_subject(library, monkeypatch):
+    library.scheme(SCHEME + "TP181,自动推理、机器学习,TP18\n")
+    crawl_on_clipping(library, monkeypatch, "机器学习")
     assert library.build().parents("梯度裁剪") == {"自动推理、机器学习"}
+
+
+@pytest.mark.parametrize(("books", "is_beneath"), [(0, True), (9, False)])
+def test_a_crawls_subject_takes_no_term_with_more_books(library, monkeypatch, books, is_beneath):
+    library.scheme(SCHEME)
+    library.headings("联邦学习", number="TP18", books=4)
+    library.headings("梯度裁剪", number="TP18", books=books)
+    crawl_on_clipping(library, monkeypatch, "联邦学习")
+    assert ("联邦学习" in library.build().parents("梯度裁剪")) == is_beneath
 
 
 def test_a_head_that_lies_in_another_main_class_is_another_sense(library):

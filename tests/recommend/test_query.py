@@ -143,8 +143,20 @@ def test_the_command_line_shows_all_this(shop):
     assert "Did you mean 机器学习?" in cli("recommend", "机器学系").stdout
 
 
+def test_only_the_chapters_of_a_syllabus_reach_even_odds(shop):
+    text = "先修课程：课堂教学艺术。第一周 神经网络；第二周 支持向量机"
+    found = shop.recommender.recommend(text, Paging(order="relevance")).results
+    scores = {book.title: book.score for book in found}
+    assert scores["课堂教学艺术"] < 0.5 <= scores["神经网络设计"]
+
+
 def test_a_syllabus_scores_high_enough_to_buy(shop):
     found = shop.recommender.recommend(SYLLABUS)
     likely = {book.title for book in found.results if book.score >= 0.5}
     assert {"机器学习入门", "神经网络设计"} <= likely
     assert not likely & {"线性代数", "课堂教学艺术"}
+
+
+def test_a_draft_that_buys_nothing_points_to_the_books_that_wait(shop):
+    said = Command(shop.folder)("select", "--subject", "机器学习", "--budget", "500").stdout
+    assert "drafts show --verdict review" in said and "orders commit" not in said
