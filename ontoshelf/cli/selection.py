@@ -131,7 +131,7 @@ def select(workspace: Workspace, /, out: Path | None, **options: Any) -> Reply:
         written.append(Message("Wrote {file}.", file=out))
     what = out if out and out.suffix == ".xlsx" else f"--draft {draft.id}"
     following = Message("Next: `why BOOK`, or `orders commit {what}`.", what=what)
-    if not draft.selected and draft.counts["review"]:
+    if not draft.selected and any(row.verdict == "review" for row in draft.rows):
         following = Message("Next: `drafts show --verdict review`, which says why each book waits.")
     return Reply(reply.data, *reply.parts, Message.joined([*written, following]))
 

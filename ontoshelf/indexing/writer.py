@@ -103,7 +103,8 @@ class IndexWriter:
         found = books.get(ids)
         self.progress.advance(len(found))
         encoder = self.encoder if Part.PAGES in parts else None
-        return Batch(found, parts, encoder and self.indexer.assigner.meanings(found, encoder))
+        meanings = self.indexer.assigner.meanings(found, encoder) if encoder else None
+        return Batch(found, parts, meanings)
 
     def _by_subject(self, source: Source, guesses: Segment, folder: Path) -> Postings:
         """Keeps a classifier's guesses in `folder`, and returns them keyed by subjects' numbers."""

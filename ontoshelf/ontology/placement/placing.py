@@ -110,7 +110,7 @@ class Placement:
         # The commonest first, for they are the parents of the rest.
         for id in sorted(self.ids, key=lambda id: (-sum(self.uses(id).sentences.values()), id)):
             weak = filterfalse(_is_by_likeness, likely[id])
-            self._add_first(sorted(weak, key=lambda link: -self._depth(link.parent)))
+            self._add_first(sorted(weak, key=self._vagueness))
         has_parent, children = set(), taxonomy.children()
         # The broader first, so that a narrower subject may reach its class through them.
         for id in sorted(self.ids, key=lambda id: (len(taxonomy.ancestors(id)), id)):
@@ -153,9 +153,10 @@ class Placement:
             if not self._taxonomy.parents(link.child):
                 self._taxonomy.link(link)
 
-    def _depth(self, id: str) -> int:
-        """How many learned subjects lead down to this one, itself among them."""
-        return len(self.chances.keys() & {id, *self._taxonomy.ancestors(id)})
+    def _vagueness(self, link: Link) -> tuple[int, bool]:
+        """Least for a parent beneath many learned subjects, and then for one that a text states."""
+        learned = self.chances.keys() & {link.parent, *self._taxonomy.ancestors(link.parent)}
+        return -len(learned), all(piece.kind in ("pages", "crawl") for piece in link.evidence)
 
     def _withdraw_other_senses(self, id: str, sure: float) -> list[Link]:
         """Takes back, and returns, the links by name that may rest on a word's other sense.
