@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ontoshelf.ontology.placement.classification import Classification
 from ontoshelf.text import HAN, language, unit_rows
@@ -25,6 +24,8 @@ class CentroidClassifier:
 
     def __init__(self, examples: Iterable[tuple[str, str]], classification: Classification) -> None:
         """Each example is a text and its class."""
+        from sklearn.feature_extraction.text import TfidfVectorizer  # slow to import
+
         texts, classes = zip(*examples, strict=True)
         sizes = classification.totals(Counter(classes))
         pooled = {
