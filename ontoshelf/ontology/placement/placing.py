@@ -28,6 +28,7 @@ PROPOSALS = 3  # for a subject that has no sure parent but a class
 WORTH_A_LOOK = 0.6  # a further parent that is less likely is not even proposed
 LIKELY = 0.4  # a class with this chance agrees with other evidence for it
 EVEN = 0.5  # a subject that would stay at the top goes under a main class this likely
+ESTABLISHED = 5  # books and captions; a new field has too few for less to tell
 MUCH_USED = 4  # sentences
 NEARLY = 0.85  # of a sure main class's chance
 DOUBTFUL = 0.5  # the most that a link can have if it may rest on a word's other sense
@@ -144,7 +145,7 @@ class Placement:
         if any(piece.kind != "crawl" for piece in link.evidence):
             return link
         own, other = (self.uses(id).in_library for id in (link.child, link.parent))
-        is_commoner = own >= FEWEST_USES and own > other
+        is_commoner = own > max(other, ESTABLISHED)
         return link._replace(confidence=min(link.confidence, DOUBTFUL)) if is_commoner else link
 
     def _add_first(self, links: Iterable[Link]) -> None:
