@@ -31,7 +31,7 @@ from ontoshelf.topics import TopicSettings
 from ontoshelf.topics.corpus import Corpus
 from ontoshelf.topics.phrase_cache import PhraseCache
 from ontoshelf.topics.terms import evidence, termhood
-from ontoshelf.topics.terms.termhood import Termhood
+from ontoshelf.topics.terms.termhood import Termhood, form_evidence
 
 LABELS = Path(__file__).with_name("termhood_labels.tsv")
 KINDS = ("pages", "books")
@@ -106,7 +106,9 @@ def examples(name: str, scorer: Termhood, keys: set[str]) -> Iterator[Example]:
         key = scorer.corpus.keys[column]
         if key in keys and not evidence.says_nothing(key):
             found = {name: values[at] for name, values in by_usage.items()}
-            yield Example(name, scorer.kind, key, found | scorer.form_evidence(column))
+            yield Example(
+                name, scorer.kind, key, found | form_evidence(scorer.form(column), scorer.tagger)
+            )
 
 
 def read_labels() -> dict[str, dict[str, bool]]:

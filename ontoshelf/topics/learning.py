@@ -38,7 +38,15 @@ def learn(
     labels = {term.key: term.label for term in published}
     texts, corpus, tagger = phrases.refresh(known, labels, full=full)
     classes = [text.class_number for text in texts if not text.url]
-    terms = mine(corpus, tagger, settings, known=known, published=labels, classes=classes)
+    terms = mine(
+        corpus,
+        tagger,
+        settings,
+        known=known,
+        published=labels,
+        classes=classes,
+        workers=phrases.workers,
+    )
     mined = {term.key for term in terms}
     uncounted = still_used(
         [term for term in published if term.key not in mined],

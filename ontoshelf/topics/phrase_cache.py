@@ -42,7 +42,7 @@ class PhraseCache:
     def __init__(self, db: Database, corpus: Corpus, workers: Workers, progress: Progress) -> None:
         self._db = db
         self.corpus = corpus
-        self._workers = workers
+        self.workers = workers
         self._progress = progress
         self._state = State(db)
 
@@ -103,7 +103,7 @@ class PhraseCache:
             for batch in chunks_by_weight((str(each.text) for each in texts), _BATCH_LENGTH, len)
             if any(map(has_han, batch))
         )
-        return chain.from_iterable(self._workers.map(discover, batches))
+        return chain.from_iterable(self.workers.map(discover, batches))
 
     def _affected(self, ids: set[int], joined: set[str]) -> set[int]:
         """Those of the texts that would now be cut otherwise, with these names kept whole."""
@@ -134,7 +134,7 @@ class PhraseCache:
         tasks = chunks_by_weight(map(noted, texts), CHUNK_LENGTH, _length)
         # The system's temporary folder is often small, or in memory.
         with tempfile.TemporaryFile(dir=self._db.path.parent) as spool:
-            index.extend(map(spooled, self._workers.map(partial(_encode, tagger), tasks)))
+            index.extend(map(spooled, self.workers.map(partial(_encode, tagger), tasks)))
             spool.seek(0)
             encoded = (
                 text for chunk in EncodedChunk.read_all(spool) for text in index.encode(chunk)

@@ -10,6 +10,7 @@ from ontoshelf.topics.terms.counts import CorpusCounts
 from ontoshelf.topics.terms.synonyms import Names, is_abbreviation, judged
 from ontoshelf.topics.terms.tagging import Tagger
 from ontoshelf.topics.terms.termhood import Termhood
+from ontoshelf.workers import Workers
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ def mine(
     known: Collection[str] = (),
     published: Mapping[str, str],
     classes: Sequence[str] = (),
+    workers: Workers | None = None,
 ) -> list[MinedTerm]:
     """The terms, surest first.
 
@@ -41,7 +43,8 @@ def mine(
     frequency = corpus.pages.frequency + corpus.books.frequency
     staying = {at for at, key in enumerate(corpus.keys) if key in published and frequency[at]}
     scores = dict.fromkeys(staying, 0.0)
-    for scorer in (Termhood(corpus, "pages", tagger), Termhood(corpus, "books", tagger, classes)):
+    for kind, numbers in (("pages", ()), ("books", classes)):
+        scorer = Termhood(corpus, kind, tagger, numbers, workers)
         own = scorer.scores(keys, settings.term_threshold, staying)
         unknown = (column for column in own if corpus.keys[column] not in keys)
         surest = set(heapq.nlargest(settings.max_terms, unknown, key=own.__getitem__))

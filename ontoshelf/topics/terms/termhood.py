@@ -8,8 +8,10 @@ import json
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,7 @@ from numpy.typing import NDArray
 from ontoshelf.topics.terms import evidence
 from ontoshelf.topics.terms.counts import CorpusCounts, Usage
 from ontoshelf.topics.terms.tagging import Tagger
+from ontoshelf.workers import Workers, chunks
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 KNOWN = 3.0  # log odds for being a label of the ontology, which no fitted phrase was
@@ -26,6 +29,7 @@ _FEW, _MANY = 5000, 15_000  # phrases in the pages, between which that takes eff
 MOST_FROM_COMPANY = 1.0
 _LIKELY = 0.0  # the log odds at which a phrase counts as a term among another's company
 _SMOOTHING = 30  # phrases; a shorter text is taken to be much like the others
+_FORMS_A_TASK = 10_000
 MOST_FROM_FORM = 4.0  # log odds; the cap spares looking at the words of hopeless phrases
 
 
@@ -44,6 +48,15 @@ def weights() -> dict[str, dict[str, float]]:
     return found
 
 
+class Form(NamedTuple):
+    """How a phrase is written."""
+
+    key: str
+    label: str
+    spellings: Mapping[str, int]
+    rate: float  # its uses in a million phrases
+
+
 @dataclass(frozen=True)
 class Termhood:
     """Scores phrases by how one kind of text uses them."""
@@ -52,6 +65,7 @@ class Termhood:
     kind: str  # "pages" or "books"
     tagger: Tagger
     classes: Sequence[str] = ()  # each book's class number
+    workers: Workers | None = None
 
     @property
     def usage(self) -> Usage:
@@ -85,14 +99,19 @@ class Termhood:
         by_usage += CENTRAL * (self.kind == "pages") * evidence.is_central(self.usage)[columns]
         for name, values in self.usage_evidence(columns).items():
             by_usage += own.get(name, 0) * values
-        found = {}
-        for column, odds in zip(columns.tolist(), by_usage.tolist(), strict=True):
-            is_hopeful = column in wanted or odds + MOST_FROM_FORM >= least
-            if is_hopeful and not evidence.says_nothing(self.corpus.keys[column]):
-                total = odds + min(_weighed(self.form_evidence(column), own), MOST_FROM_FORM)
-                if total >= least or column in wanted:
-                    found[column] = total
-        return found
+        hopeful = {
+            column: odds
+            for column, odds in zip(columns.tolist(), by_usage.tolist(), strict=True)
+            if column in wanted or odds + MOST_FROM_FORM >= least
+        }
+        task = partial(_odds_by_form, self.kind, self.tagger)
+        forms = chunks(map(self.form, hopeful), _FORMS_A_TASK)
+        by_form = chain.from_iterable((self.workers.map if self.workers else map)(task, forms))
+        return {
+            column: odds + own
+            for (column, odds), own in zip(hopeful.items(), by_form, strict=True)
+            if own is not None and (odds + own >= least or column in wanted)
+        }
 
     def company(self, odds: Mapping[int, float]) -> NDArray[np.float64]:
         """For each of these phrases, the log of the share of likely terms in the texts that use it.
@@ -111,12 +130,25 @@ class Termhood:
     def usage_evidence(self, columns: evidence.Columns) -> dict[str, NDArray[np.float64]]:
         return evidence.from_usage(self.usage, columns, self.corpus.keys, self.classes)
 
-    def form_evidence(self, column: int) -> dict[str, float]:
-        key, spellings = self.corpus.keys[column], self.corpus.spellings_of(column)
-        rate = 1e6 * self.usage.frequency[column] / max(self.usage.size, 1)
-        found = evidence.from_form(key, self.corpus.label_of(column), spellings, rate, self.tagger)
-        pieces = dict.fromkeys(evidence.wording(key), 1)
-        return found | {"worded like a caption": _weighed(pieces, weights()["wording"])}
+    def form(self, column: int) -> Form:
+        corpus, rate = self.corpus, 1e6 * self.usage.frequency[column] / max(self.usage.size, 1)
+        spelt = (corpus.label_of(column), corpus.spellings_of(column))
+        return Form(corpus.keys[column], *spelt, float(rate))
+
+
+def form_evidence(form: Form, tagger: Tagger) -> dict[str, float]:
+    by_wording = _weighed(dict.fromkeys(evidence.wording(form.key), 1), weights()["wording"])
+    return evidence.from_form(*form, tagger) | {"worded like a caption": by_wording}
+
+
+def _odds_by_form(kind: str, tagger: Tagger, forms: Sequence[Form]) -> list[float | None]:
+    """What each phrase's own words add to its log odds. None for one that says nothing."""
+    return [
+        None
+        if evidence.says_nothing(form.key)
+        else min(_weighed(form_evidence(form, tagger), weights()[kind]), MOST_FROM_FORM)
+        for form in forms
+    ]
 
 
 def _weighed(values: Mapping[str, float], by_name: Mapping[str, float]) -> float:
