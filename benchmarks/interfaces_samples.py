@@ -198,11 +198,13 @@ class Samples:
 
     @cached_property
     def _subject(self):
-        """Of those that have a parent, the commonest among the first offers."""
+        """Of those that have a parent and that their label names, the commonest among the first offers."""
         assigned = self._workspace.recommender.subjects_of(self._offers).values()
         counts = Counter(each.iri for own in assigned for each in own)
         common = (self._subjects[iri] for iri, _ in counts.most_common())
-        return next(each for each in common if each.parents and not each.inferred_parents)
+        meaning = self._workspace.recommender.index.subjects.meaning
+        named = (each for each in common if meaning(each.label) is not None)
+        return next(each for each in named if each.parents and not each.inferred_parents)
 
     @cached_property
     def query(self):
