@@ -198,7 +198,7 @@ class Samples:
 
     @cached_property
     def _subject(self):
-        """Of those that have a parent and that their label names, the commonest among the first offers."""
+        """The commonest among the first offers that has a parent and an unambiguous label."""
         assigned = self._workspace.recommender.subjects_of(self._offers).values()
         counts = Counter(each.iri for own in assigned for each in own)
         common = (self._subjects[iri] for iri, _ in counts.most_common())
