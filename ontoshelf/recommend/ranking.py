@@ -160,10 +160,9 @@ class Ranking:
     def _before_pages(self) -> Array | None:
         """The scores without the pages' evidence, if that could have lowered any such book."""
         query = self.query
-        if self._has_one_pass or not (query.limits.uses("pages") and len(self._plain)):
+        if not (query.limits.uses("pages") and len(self._plain)):
             return None
-        is_rare = len(self._plain) <= FEW
-        reached = query.steps if is_rare else [step.subject for step in query.named]
+        reached = query.steps if len(self._plain) <= FEW else [step.subject for step in query.named]
         is_learned = not query.index.subjects.learned.isdisjoint(reached)
         if not (is_learned or self._signal(LikePages).scores["pages"].any()):
             return None
@@ -174,7 +173,7 @@ class Ranking:
             same += (Catalogued, Mentions, LikeHoldings)
         known = [signal for signal in self.signals if isinstance(signal, same)]
         ranking = Ranking(
-            before, self.books, self._read, self._model, known, has_one_pass=not is_rare
+            before, self.books, self._read, self._model, known, has_one_pass=self._has_one_pass
         )
         return ranking.scores
 

@@ -10,6 +10,7 @@ import pytest
 from ontoshelf import Workspace
 from ontoshelf.recommend import Expansion, Paging, model
 from ontoshelf.recommend.ranking import SIGNALS
+from ontoshelf.recommend.search import Search
 from ontoshelf.recommend.signals.top_results import TopResults
 
 SCHEME = """notation,label,broader
@@ -271,3 +272,21 @@ def test_a_query_in_the_language_of_most_offers_is_not_translated(empty, monkeyp
     build(empty, scheme="label\nAmerican literature\n", offers=offers)
     found = ask(empty, "美国长篇小说")
     assert (found.variants, found.on_subject) == ((), 0)
+
+
+def test_the_guard_against_pages_keeps_feedback_when_many_books_name_the_subject(tmp_path):
+    topics = [f"{place}{aspect}" for place in "东西南北中" for aspect in "山湖河海岛港湾滩"]
+    rows = [f"{topic},{topic}守夜笔记,灯塔的守夜人。灯塔照着航船。" for topic in topics]
+    rows += [f"{number},第{number}家工厂,工厂采用数字化生产。" for number in range(100)]
+    pages = (
+        json.dumps({"url": f"https://example.org/{n}", "title": title, "text": text * 2})
+        for n, (title, text) in enumerate(PAGES.items())
+    )
+    with Workspace.create(tmp_path):
+        pass
+    offers = "\n".join(["id,title,summary", *rows])
+    build(tmp_path, scheme="label\n灯塔\n航标\n", offers=offers, pages="\n".join(pages))
+    with Workspace(tmp_path) as workspace:
+        search = workspace.recommender.search("灯塔")
+        without = Search(search.query.without_pages(), search.books, workspace.catalog.get)
+        assert (search.scores[:40] >= without.scores[:40]).all()
