@@ -147,9 +147,10 @@ class Learning:
         admit_from_pages(gathering, mentions)
 
         ids, subjects = placeable(gathering).difference(scope.settled), gathering.taxonomy.subjects
-        usage.read_names({name_key(subjects[id].label) for id in ids}.difference(usage))
+        keys = {name_key(subjects[id].label) for id in ids}
+        usage.read_names(keys.difference(usage))
         if self.encoder:
-            usage.read_meanings({name_key(subjects[id].label) for id in ids}, self.encoder)
+            usage.read_meanings(keys, self.encoder)
         learner = Learner(gathering, term_pages, ids)
         learner.read(mentions, crawls)
         learner.read_headings(scope.headings.values())

@@ -80,8 +80,9 @@ class IndexStages:
 
     def run(self, trained: Mapping[Part, str]) -> None:
         """Indexes the books. `trained` is what `train` returned."""
+        named = trained[Part.NAMED]
         for kind, recipe in BOOKS.items():
-            versions, named = dict(trained), trained[Part.NAMED]
+            versions = dict(trained)
             if kind is Kind.HOLDINGS:
                 del versions[Part.PAGES]
             write = partial(self._books, kind, versions)

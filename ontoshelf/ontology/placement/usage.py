@@ -120,11 +120,13 @@ class Usage(defaultdict[str, Uses]):
 
     def read_meanings(self, keys: Collection[str], encoder: Encoder) -> None:
         """Compares the names with those of the broadest classes, and of those with most books."""
+        if not keys:
+            return
         classification, subjects = self._classification, self._resolver.taxonomy.subjects
         usable = sorted(filter(classification.can_be_parent, classification.classes))
         books = classification.totals(Counter(book.class_id for book in self._books))
         ids = heapq.nlargest(ENCODED, usable, lambda id: (books[id], -len(classification.path(id))))
-        if not keys or len(ids) <= FEWEST_ENCODED:
+        if len(ids) <= FEWEST_ENCODED:
             return
         vectors = encoder.encode([subjects[id].name for id in ids], SHORT_TEXT)
         for some in chunks(sorted(keys), _NAMES_AT_ONCE):
